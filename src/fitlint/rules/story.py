@@ -1,0 +1,59 @@
+"""Words and notes that the rules about leaking fits have in common."""
+
+from fitlint.diagnostics import Severity
+from fitlint.lineage.data import Fit
+from fitlint.lineage.events import CrossValidate, Evaluate, Train
+from fitlint.lineage.operations import Learning
+from fitlint.lineage.places import Site
+from fitlint.rules.leaks import Leak
+from fitlint.rules.rule import Note, notes
+
+_LONGEST_QUOTE = 40
+
+
+def quote(site: Site | None, otherwise: str) -> str:
+    """The user's own words, if they are short enough to stand in a sentence."""
+    text = site.text() if site else ""
+    return text if 0 < len(text) <= _LONGEST_QUOTE and "\n" not in text else otherwise
+
+
+def name_of(fit: Fit) -> str:
+    if fit.estimator is None:
+        return f"`{quote(fit.place.site, fit.label)}`"
+    return f"`{quote(fit.receiver, fit.label)}`"
+
+
+def is_fitted(fit: Fit) -> str:
+    return f"{name_of(fit)} is {'fitted' if fit.estimator else 'computed'}"
+
+
+def only_checks_columns(leak: Leak) -> bool:
+    return leak.fit.operation.learning is Learning.COLUMNS
+
+
+def refit_severity(leak: Leak) -> Severity:
+    return "warning" if only_checks_columns(leak) else "error"
+
+
+def refit_harm(leak: Leak) -> str:
+    if only_checks_columns(leak):
+        return "moves no values, but drops the check that both parts have the same columns"
+    if leak.fit.operation.learning is Learning.CATEGORIES:
+        return "learns the test categories, so one code can now mean two things"
+    return f"learns the test {leak.fit.operation.learns}, so one raw value now maps two ways"
+
+
+def leak_notes(leak: Leak) -> tuple[Note, ...]:
+    use, first = leak.holdout.use, leak.training_fit
+    if isinstance(use, CrossValidate):
+        return notes((use.place, "holds out a part of those rows"))
+    outcome = {
+        Evaluate: "the model meets the held-out rows here",
+        Train: "the model learns from it",
+    }
+    found = notes(
+        (leak.holdout.cut_site, "held out here"),
+        (first and first.place, f"learns the training {first.operation.learns}" if first else ""),
+        (use.place if type(use) in outcome else None, outcome.get(type(use), "")),
+    )
+    return tuple(note for note in found if note.site != leak.fit.place.site)

@@ -1,0 +1,62 @@
+from collections.abc import Iterator
+
+from fitlint.lineage.events import Evaluate, Train
+from fitlint.lineage.places import Site, compatible
+from fitlint.lineage.rows import Role, Rows
+from fitlint.rules.evidence import Evidence
+from fitlint.rules.rule import Finding, Rule, notes
+
+
+def check(evidence: Evidence) -> Iterator[Finding]:
+    tested = {h.use.training for h in evidence.holdouts if isinstance(h.use, Evaluate)}
+    for evaluation in evidence.trace.of(Evaluate):
+        training, rows = evaluation.training, evaluation.features.rows
+        if not (training and evaluation.scored and _in_one_run(training, evaluation)):
+            continue
+        learned = training.features.rows
+        if training.model.clusters or rows.role is not Role.HELD_OUT or not learned.overlaps(rows):
+            continue
+        if learned.role is Role.HELD_OUT and training in tested:
+            continue  # Tested on other rows, so these are its training rows whatever their position.
+        cut = _cut_site(rows)
+        if cut is None and rows.covers(learned):
+            continue  # Only a name says that they are held out, and there are no other rows.
+        yield Finding(
+            RULE.code,
+            "error",
+            training.place,
+            f"`{training.model.label}` is trained on rows that it is then tested on",
+            "learns from held-out rows",
+            "fit on the training rows; refit on everything only after the last score",
+            notes((cut, "held out here"), (evaluation.place, "scored on them here")),
+        )
+
+
+def _in_one_run(training: Train, evaluation: Evaluate) -> bool:
+    first, second = training.place, evaluation.place
+    return first.entry == second.entry and compatible(first.conditions, second.conditions)
+
+
+def _cut_site(rows: Rows) -> Site | None:
+    sides = (side for part in rows.parts for side in part.sides if side.role is Role.HELD_OUT)
+    sites = [side.site for side in sides if side.site]
+    return max(sites, key=lambda site: site.span()[2:], default=None)
+
+
+RULE = Rule(
+    code="FL106",
+    name="train-on-test",
+    severity="error",
+    what_it_does="Finds a model that is fitted on rows that it is then scored on as held out.",
+    why_it_matters="The score is a training score under another name, and rewards memorising.\n\n"
+    "A final refit on all rows is fine as long as it is not scored again.",
+    example="""\
+X_train, X_test, y_train, y_test = train_test_split(X, y)
+Ridge().fit(X, y).score(X_test, y_test)
+""",
+    use_instead="""\
+X_train, X_test, y_train, y_test = train_test_split(X, y)
+Ridge().fit(X_train, y_train).score(X_test, y_test)
+""",
+    check=check,
+)
