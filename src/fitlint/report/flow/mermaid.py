@@ -10,6 +10,8 @@ from fitlint.report.flow.stages import NOTHING_FOUND, Stage, home_path
 from fitlint.report.terminal import one_line
 from fitlint.rules.rule import Finding
 
+_WIDE_BOXES = '%%{init: {"flowchart": {"wrappingWidth": 340}}}%%'
+
 # Each sets its text colour too, so that it reads the same in light and dark themes.
 _STYLES = {
     "plain": "fill:#f3f4f6,stroke:#6b7280,color:#111827",
@@ -30,6 +32,7 @@ def render_mermaid(trace: Trace, findings: Iterable[Finding]) -> str:
 
 
 def _statements(stages: list[Stage]) -> Iterator[str]:
+    yield _WIDE_BOXES
     home = home_path(stages)
     nodes = {stage: f"n{number}" for number, stage in enumerate(stages, 1)}
     for stage, node in nodes.items():
