@@ -1,0 +1,1 @@
+"""Scripts and notebooks: reading them, parsing them, pointing into them and editing them."""
