@@ -1,15 +1,14 @@
 """The unit of code: a notebook cell, or a whole script."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 
-@dataclass(frozen=True)
 class Cell:
-    number: int | None
-    """Counts all of a notebook's cells from 1; None in a script."""
-    text: str
-    """The code, with every line end turned into a line feed."""
+    def __init__(self, number: int | None, text: str) -> None:
+        self.number = number
+        """Counts all of a notebook's cells from 1; None in a script."""
+        self.text = text
+        """The code, with every line end turned into a line feed."""
 
     @cached_property
     def lines(self) -> tuple[str, ...]:

@@ -1,14 +1,14 @@
 """Scripts that were notebooks: finding the cells and the code that exporters wrap or comment."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import accumulate
 
-from fitlint.source import magics
 from fitlint.source.lines import Line, joined
 from fitlint.source.magics import Unseen
 from fitlint.source.masking import mask_cell
 from fitlint.source.scanning import logical_lines
+from fitlint.source.syntax import statements
 
 _BOUNDARY = r"# ?%%(?: |$)|# In ?\[[ \d]*\]|# COMMAND -{5}|# <codecell>"
 _CELL_BOUNDARY = re.compile(_BOUNDARY)
@@ -24,7 +24,7 @@ _COMMENTED_CELL_MAGIC = re.compile(r"# %%\w")
 _COMMENTED_LINE_MAGIC = re.compile(r"\s*(# )%(?:run|store|time) ")
 _LITERAL = r"""u?('[^'\\]*(?:\\.[^'\\]*)*'|"[^"\\]*(?:\\.[^"\\]*)*")"""
 _MAGIC_CALL = re.compile(
-    r"\s*(?:[\w, ]+= *)?(get_ipython)\(\)\.(?:run_line_|run_cell_)?magic\("
+    r"\s*(?:\w[\w, ]*= *)?(get_ipython)\(\)\.(?:run_line_|run_cell_)?magic\("
     rf"{_LITERAL}(?:, *{_LITERAL})?(?:, *{_LITERAL})?\)\s*$"
 )
 _CHARACTER = re.compile(r"\\(?:x[0-9a-f]{2}|u[0-9a-f]{4}|U000[0-9a-f]{5}|[\\'\"nrtf])|.")
@@ -45,12 +45,9 @@ def wraps_code(text: str) -> bool:
     )
 
 
-def mask_script(lines: list[Line], unseen: Unseen, parses: Callable[[str], bool]) -> list[Line]:
-    """The Python in an exported script. Wrapped code that fails `parses` is left wrapped."""
-    unwrapped = _Unwrapper(unseen, parses).unwrap(lines)
-    if not was_notebook(joined(lines)):
-        return unwrapped
-    return [line for cell in _cells(unwrapped) for line in _mask_section(cell, unseen)]
+def mask_bare_magics(lines: list[Line], unseen: Unseen) -> list[Line]:
+    """The Python in a script whose cells use IPython's syntax."""
+    return [line for cell in _cells(lines) for line in mask_cell(cell, unseen, standalone=False)]
 
 
 def _cells(lines: list[Line]) -> Iterator[list[Line]]:
@@ -61,10 +58,6 @@ def _cells(lines: list[Line]) -> Iterator[list[Line]]:
             yield lines[start:index]
             start = index
     yield lines[start:]
-
-
-def _mask_section(lines: list[Line], unseen: Unseen) -> list[Line]:
-    return mask_cell(lines, unseen)
 
 
 def _continued_lines(lines: list[Line]) -> set[int]:
@@ -79,70 +72,63 @@ def _continued_lines(lines: list[Line]) -> set[int]:
     return continued
 
 
-class _Unwrapper:
-    def __init__(self, unseen: Unseen, parses: Callable[[str], bool]) -> None:
-        self._unseen = unseen
-        self._parses = parses
+def unwrap(lines: list[Line], unseen: Unseen) -> list[Line]:
+    """Puts wrapped code in place of the calls and comments that hold it."""
+    continued = _continued_lines(lines)
+    text = joined(lines)
+    comments_magics = _COLAB_NOTICE in text or was_notebook(text)
+    result: list[Line] = []
+    index = 0
+    while index < len(lines):
+        line = lines[index]
+        taken = 1
+        code = []
+        if index in continued:
+            pass
+        elif call := _MAGIC_CALL.match(line.text):
+            indent = line.cut(0, line.indent)
+            code = [indent.followed_by(x) for x in _python(_called_cell(line, call), unseen)]
+        elif prefix := _comment_prefix(lines, index):
+            cell = list(_uncommented(lines, index, prefix))
+            taken = len(cell)
+            code = _python(cell, unseen)
+        elif comments_magics and (magic := _COMMENTED_LINE_MAGIC.match(line.text)):
+            code = _python([line.cut(magic.end(1))], unseen)
+            # Within a block, a comment's indentation proves nothing.
+            if line.indent or _next_indent(lines, index):
+                unseen.add_code(joined(code))
+                code = []
+        result += code or lines[index : index + taken]
+        index += taken
+    return result
 
-    def unwrap(self, lines: list[Line]) -> list[Line]:
-        continued = _continued_lines(lines)
-        text = joined(lines)
-        comments_magics = _COLAB_NOTICE in text or was_notebook(text)
-        result: list[Line] = []
-        index = 0
-        while index < len(lines):
-            line = lines[index]
-            end = index + 1
-            code = None
-            if index in continued:
-                pass
-            elif call := _MAGIC_CALL.match(line.text):
-                code = self._from_call(line, call)
-            elif prefix := _comment_prefix(lines, index):
-                block = []
-                for end in range(index, len(lines) + 1):
-                    if end == len(lines) or not (found := prefix.match(lines[end].text)):
-                        break
-                    block.append(lines[end].cut(found.end()))
-                code = self._python(block)
-            elif comments_magics and (magic := _COMMENTED_LINE_MAGIC.match(line.text)):
-                inner = self._python([line.cut(magic.end(1))])
-                # Within a block, a comment's indentation proves nothing.
-                code = inner if not line.indent and _next_indent(lines, end) == 0 else None
-            result += code or lines[index:end]
-            index = end
-        return result
 
-    def _from_call(self, line: Line, call: re.Match[str]) -> list[Line] | None:
-        head = line.cut(0, call.start(1))
-        name, *rest = [_unquoted(line.cut(*call.span(i))) for i in (2, 3, 4) if call[i]]
-        is_cell = len(rest) == 2
-        magic = head.cut(0, 0).replaced_from(0, "%%" if is_cell else "%").followed_by(name[0])
-        if rest:
-            magic = magic.replaced_from(len(magic.text), " ").followed_by(rest[0][0])
-        if head.text.strip():
-            statement = [] if is_cell else [head.cut(head.indent).followed_by(magic)]
-        else:
-            statement = [magic, *rest[1]] if is_cell else [magic]
-        indent = head.cut(0, head.indent)
-        return [indent.followed_by(code) for code in self._python(statement) or []]
+def _python(cell: list[Line], unseen: Unseen) -> list[Line]:
+    """The cell's code; none unless it parses, so that it cannot break the script around it."""
+    code = mask_cell(cell, unseen)
+    if all(line.text == "pass" for line in code):
+        return []
+    if statements(joined(code)) is None:
+        unseen.add_code(joined(code))
+        return []
+    return code
 
-    def _python(self, cell: list[Line]) -> list[Line] | None:
-        if cell and cell[0].text.strip() in ("%python", "%py"):
-            cell = cell[1:]
-        elif (
-            cell
-            and cell[0].text.split()[:1]
-            and cell[0].text.split()[0][1:] in magics.FOREIGN_CELLS
-        ):
-            return None
-        code = mask_cell(cell, self._unseen)
-        if all(line.text == "pass" for line in code):
-            return None
-        if not self._parses(joined(code)):
-            self._unseen.add_code(joined(code))
-            return None
-        return code
+
+def _called_cell(line: Line, call: re.Match[str]) -> list[Line]:
+    """The magic as it was typed, from the `get_ipython()` call that stands for it."""
+    name, *arguments = [_unquoted(line.cut(*call.span(i))) for i in (2, 3, 4) if call[i]]
+    body = arguments[1] if len(arguments) == 2 else []
+    magic = line.cut(line.indent, call.start(1))
+    magic = magic.replaced_from(len(magic.text), "%%" if body else "%").followed_by(name[0])
+    if arguments:
+        magic = magic.replaced_from(len(magic.text), " ").followed_by(arguments[0][0])
+    return [magic, *body]
+
+
+def _uncommented(lines: list[Line], index: int, prefix: re.Pattern[str]) -> Iterator[Line]:
+    while index < len(lines) and (found := prefix.match(lines[index].text)):
+        yield lines[index].cut(found.end())
+        index += 1
 
 
 def _comment_prefix(lines: list[Line], index: int) -> re.Pattern[str] | None:

@@ -1,10 +1,13 @@
 """JSON as bytes: where its values stand, and how its strings are spelled."""
 
+import codecs
 import re
+from collections import deque
 from typing import NamedTuple
 
 import msgspec
 
+_CHUNK = 1 << 16
 _STRING = rb'"[^"\\]*(?:\\.[^"\\]*)*"'
 _TO_MEMBER = re.compile(rb"\s*[{,]\s*" + _STRING + rb"\s*:\s*")
 _TO_ITEM = re.compile(rb"\s*[\[,]\s*")
@@ -63,6 +66,12 @@ def characters(content: bytes, string: Extent) -> list[Extent]:
     """How each character of a string is spelled: as itself, or as an escape."""
     spellings = _CHARACTER.finditer(content, string.start + 1, string.end - 1)
     return [Extent(*spelling.span()) for spelling in spellings]
+
+
+def require_utf8(content: bytes) -> None:
+    """The JSON decoder does not look into the strings that it skips."""
+    chunks = (content[at : at + _CHUNK] for at in range(0, len(content), _CHUNK))
+    deque(codecs.iterdecode(chunks, "utf-8"), maxlen=0)
 
 
 def escapes_non_ascii(content: bytes) -> bool:

@@ -14,7 +14,7 @@ from libcst._nodes.internal import CodegenState
 
 from fitlint.source.limits import MAX_BRANCHES, MAX_DEPTH
 
-_TRIVIA = re.compile(r"(?:[ \t\f\n]+|\\\n|#[^\n]*)*")
+_TRIVIA = re.compile(r"(?:[ \t\f\n]+|\\\n|#[^\n]*|\A\ufeff)*")
 _FRAMES = 4 * (MAX_DEPTH + MAX_BRANCHES)
 _SPACING = frozenset({cst.SimpleWhitespace, cst.Comment, cst.Newline})
 
@@ -25,7 +25,10 @@ class Layout:
         limit = sys.getrecursionlimit()
         sys.setrecursionlimit(limit + _FRAMES)
         try:
-            root._codegen(recorder)
+            if isinstance(root, cst.If):
+                root._codegen(recorder, is_elif=text.startswith("elif", _skip_trivia(text, start)))
+            else:
+                root._codegen(recorder)
         finally:
             sys.setrecursionlimit(limit)
         self._starts, self._ends = recorder.starts, recorder.ends
@@ -56,6 +59,11 @@ class Layout:
         return None
 
 
+def _skip_trivia(text: str, at: int) -> int:
+    gap = _TRIVIA.match(text, at)
+    return gap.end() if gap else at
+
+
 class _Recorder(CodegenState):
     """Notes the offsets of each token but whitespace and comments, and the tokens of each node."""
 
@@ -82,10 +90,8 @@ class _Recorder(CodegenState):
             value = value.strip()
             if not value:
                 return
-            if not self._text.startswith(value, start) and (
-                gap := _TRIVIA.match(self._text, start)
-            ):
-                start = max(self._text.find(value, gap.end()), gap.end())
+            if not self._text.startswith(value, start):
+                start = _skip_trivia(self._text, start)
         self._at = start + len(value)
         self.starts.append(start)
         self.ends.append(self._at)

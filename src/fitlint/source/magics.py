@@ -29,7 +29,7 @@ _SUBPROCESS_CELLS = frozenset(
 _BIND_ARGUMENTS = frozenset({"capture", "bigquery", "xdel", "reset_selective", "Rpull", "Rget"})
 
 _IDENTIFIER = re.compile(r"(?<!\w)[^\W\d]\w*")
-_SQL_TARGET = re.compile(r"(\w+)\s*=?\s*<<")
+_SQL_TARGET = re.compile(r"\b(\w+)\s*(?:=\s*)?<<")
 _OUTPUT_OPTION = re.compile(r"(?<!\S)(?:-o|--out|--output|--err)[ =]+([\w,]+)")
 
 

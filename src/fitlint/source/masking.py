@@ -12,7 +12,7 @@ _UNKNOWN_VALUE = "get_ipython().getoutput()"
 _MAX_WRAPPERS = 8
 
 _CELL_MAGIC = re.compile(r"\s*%%(?!\?)([^\s?]+)(?:\s+(.*))?$")
-_FOREIGN_CELL = re.compile(r"\s*%([\w-]+)\s*()$")
+_FOREIGN_CELL = re.compile(r"\s*%([\w-]+)(\s+\S)?")
 _LINE_MAGIC = re.compile(r"%*\s*([\w.-]*)\s*")
 _NOT_PYTHON = r"(?!(?:and|or|if|in|is|not)\b|[-/.]=|[-/.] )[\w./~$'\"-]"
 _BARE_MAGIC = re.compile(rf"(?:{'|'.join(sorted(magics.WITHOUT_PERCENT))})[ \t]+{_NOT_PYTHON}")
@@ -28,10 +28,15 @@ def starts_with_magic(text: str) -> bool:
     return text.lstrip().startswith(("%", "!"))
 
 
-def mask_cell(lines: list[Line], unseen: Unseen) -> list[Line]:
-    """The Python in a cell. What its magics may do besides is added to `unseen`."""
+def mask_cell(lines: list[Line], unseen: Unseen, *, standalone: bool = True) -> list[Line]:
+    """The Python in a cell. What its magics may do besides is added to `unseen`.
+
+    A script's cells are not `standalone`: one may continue the block that another opened.
+    """
     for _ in range(_MAX_WRAPPERS):
-        lines = _tidied(lines)
+        lines = list(dropwhile(lambda line: line.text.lstrip()[:1] in ("", "#"), lines))
+        if lines and standalone:
+            lines = _tidied(lines)
         if not lines or not (magic := _cell_magic(lines[0].text)):
             break
         name, arguments = magic
@@ -45,16 +50,15 @@ def mask_cell(lines: list[Line], unseen: Unseen) -> list[Line]:
 def _cell_magic(text: str) -> tuple[str, str] | None:
     if found := _CELL_MAGIC.match(text):
         return found[1], found[2] or ""
-    if (found := _FOREIGN_CELL.match(text)) and found[1] in magics.FOREIGN_CELLS:
+    found = _FOREIGN_CELL.match(text)
+    # With a query on its line, `%sql` is also IPython's line magic.
+    if found and found[1] in magics.FOREIGN_CELLS and not (found[1] == "sql" and found[2]):
         return found[1], ""
     return None
 
 
-def _tidied(lines: list[Line]) -> list[Line]:
+def _tidied(code: list[Line]) -> list[Line]:
     """Without what comes with pasted code: prompts, and the first line's indentation."""
-    code = list(dropwhile(lambda line: line.text.lstrip()[:1] in ("", "#"), lines))
-    if not code:
-        return code
     if _PROMPT.match(code[0].text):
         code = [
             line.cut(prompt.end()) if (prompt := _ANY_PROMPT.match(line.text)) else line
@@ -126,14 +130,12 @@ def _is_escaped(text: str, at: int) -> bool:
 
 def _assigned_magic(text: str) -> int | None:
     """Where the magic starts in `x = !ls` or `x = %magic`."""
-    found = _ASSIGNED_MAGIC.search(text)
-    if not found:
+    if not _ASSIGNED_MAGIC.search(text):
         return None
-    depth = 0
-    for kind, start, end in marks(text):
-        if start > found.start():
-            break
-        if end > found.start():
-            return None
+    depth = done = 0
+    for kind, start, end in marks(text + "\n"):
+        if not depth and (found := _ASSIGNED_MAGIC.search(text, done, start)):
+            return found.end()
         depth += (kind == "open") - (kind == "close")
-    return None if depth else found.end()
+        done = end
+    return None

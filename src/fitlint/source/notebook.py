@@ -17,6 +17,7 @@ from fitlint.source.splicing import LINE_END, replacements, splice
 from fitlint.source.stored_source import StoredSource
 
 _PYTHON = re.compile("python|pyspark", re.IGNORECASE)
+_ENDS = ("\n", "\r")
 
 
 class _Metadata(msgspec.Struct):
@@ -60,9 +61,6 @@ class _Cell(msgspec.Struct):
         return code if isinstance(code, str) else self.joiner.join(code)
 
 
-_ENDS = ("\n", "\r")
-
-
 class _Worksheet(msgspec.Struct):
     cells: list[_Cell] = []
 
@@ -100,6 +98,7 @@ class Notebook:
         if not self._json or self._json.isspace():
             return _Notebook(cells=[])
         try:
+            json_text.require_utf8(self._json)
             try:
                 return _DECODER.decode(self._json)
             except msgspec.DecodeError:

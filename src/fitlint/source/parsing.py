@@ -37,7 +37,7 @@ class ParsedCell:
 
     @cached_property
     def masked_rows(self) -> frozenset[int]:
-        """Rows whose code sits in a magic, string, comment or prompt: new lines do not fit there."""
+        """Rows with code inside a magic, string, comment or prompt: new lines do not fit there."""
         lines = self.cell.lines
         return frozenset(x.row for x in self.masked or () if x.text != lines[x.row - 1])
 
@@ -82,19 +82,15 @@ def _parse_cell(path: str, cell: Cell) -> ParsedCell:
 
 def _parse_script(document: Document) -> ParsedCell:
     [cell] = document.cells
-    if not exports.wraps_code(cell.text) and (body := statements(cell.text)) is not None:
-        return ParsedCell(document.path, cell, body)
     unseen = Unseen()
-    masked: list[Line] | None
-    masked = exports.mask_script(
-        numbered(cell.lines), unseen, lambda code: statements(code) is not None
-    )
-    body = statements(joined(masked))
+    masked = exports.unwrap(numbered(cell.lines), unseen) if exports.wraps_code(cell.text) else None
+    body = statements(cell.text if masked is None else joined(masked))
+    if body is None and exports.was_notebook(cell.text):
+        masked = exports.mask_bare_magics(masked or numbered(cell.lines), unseen)
+        body = statements(joined(masked))
     if body is None:
-        body = statements(cell.text)
-        if body is None:
-            raise SourceError(version_control_cause(document.content) or _problem(masked, "line"))
-        masked = None
+        cause = version_control_cause(document.content)
+        raise SourceError(cause or _problem(masked or numbered(cell.lines), "line"))
     return ParsedCell(
         document.path, cell, body, None, frozenset(unseen.names), unseen.hides_code, masked
     )

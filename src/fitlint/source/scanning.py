@@ -14,7 +14,7 @@ Mark = tuple[Literal["string", "comment", "open", "close", "newline"], int, int]
 _CODE = re.compile(r"""[()\[\]{}\n]|#[^\n]*|\\\n|"(?:"")?|'(?:'')?""")
 _FIELD = re.compile(_CODE.pattern + "|:")
 _INTERPOLATED = re.compile(r"(?<!\w)(?:[ft]r?|r[ft])\Z", re.IGNORECASE)
-_BLANK_LINES = re.compile(r"(?:[ \t\f]*(?:#[^\n]*|\\)?(?:\n|\Z))*")
+_BLANK_LINES = re.compile(r"(?:(?:\A\ufeff)?[ \t\f]*(?:#[^\n]*|\\)?(?:\n|\Z))*")
 _STRING_REST = {
     **{q: re.compile(rf"[^{q}\\\n]*(?:\\.[^{q}\\\n]*)*{q}?", re.DOTALL) for q in "'\""},
     **{
@@ -28,6 +28,21 @@ _STRING_REST = {
 def _literal_stop(quote: str) -> re.Pattern[str]:
     """What matters in the literal text of an f-string."""
     return re.compile(rf"\\[^{{}}]|[{{}}]|{quote}" + ("|\n" if len(quote) == 1 else ""))
+
+
+@cache
+def _ordinary_line() -> re.Pattern[str]:
+    """Most logical lines in one step: shallow brackets, no f-string, no triple quotes.
+
+    Each character can match in only one way, so failing takes linear time.
+    """
+    strings = "|".join(rf"{q}(?!{q}{q})[^{q}\\\n]*(?:\\.[^{q}\\\n]*)*{q}" for q in "'\"")
+    opaque = rf"(?<![fFtT])(?<![fFtT][rR])(?:{strings})|#[^\n]*(?![^\n])"
+    special = r"""()\[\]{}'"#\\"""
+    item = opaque
+    for _ in range(3):
+        item = rf"[(\[{{][^{special}]*(?:(?:{item})[^{special}]*)*[)\]}}]|{opaque}"
+    return re.compile(rf"[^{special}\n]*(?:(?:{item})[^{special}\n]*)*(?![^\n])")
 
 
 def marks(text: str, at: int = 0) -> Iterator[Mark]:
@@ -91,6 +106,8 @@ def marks(text: str, at: int = 0) -> Iterator[Mark]:
 
 def logical_line_end(text: str, start: int) -> int:
     """The offset of the line end that closes the logical line at `start`, or of the text's end."""
+    if ordinary := _ordinary_line().match(text, start):
+        return ordinary.end()
     return next((at for kind, at, _ in marks(text, start) if kind == "newline"), len(text))
 
 

@@ -10,20 +10,18 @@ from fitlint.source.parsing import ParsedCell
 class NodeSite:
     """Costs nothing until asked where it is. Sites of one node are equal."""
 
-    __slots__ = ("_statement", "cell", "node", "top")
+    __slots__ = ("_borrowed", "_statement", "cell", "node", "top")
 
     def __init__(
-        self,
-        cell: ParsedCell,
-        top: cst.BaseStatement,
-        statement: cst.CSTNode | None,
-        node: cst.CSTNode,
+        self, cell: ParsedCell, top: cst.BaseStatement, statement: cst.CSTNode, node: cst.CSTNode
     ) -> None:
         self.cell = cell
         self.top = top
         """The element of `cell.body` that contains the node."""
         self._statement = statement
         self.node = node
+        self._borrowed = False
+        """Whether `_statement` is only that of the site that this one was made from."""
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, NodeSite) and other.node is self.node
@@ -43,13 +41,16 @@ class NodeSite:
     @property
     def statement(self) -> cst.CSTNode:
         """The innermost small or compound statement that contains the node."""
-        if self._statement is None:
+        if self._borrowed:
+            self._borrowed = False
             self._statement = self._layout(self.node).statement_of(self.node) or self.node
         return self._statement
 
     def at(self, node: cst.CSTNode) -> "NodeSite":
         """The site of another node under the same `top`."""
-        return NodeSite(self.cell, self.top, None, node)
+        site = NodeSite(self.cell, self.top, self._statement, node)
+        site._borrowed = True
+        return site
 
     def span(self) -> Span:
         """An expression's span leaves out its own outer parentheses."""
@@ -74,4 +75,4 @@ class NodeSite:
         return "\n".join(lines)
 
     def _layout(self, node: cst.CSTNode) -> Layout:
-        return self.cell.positions.layout(self.top, self._statement or self.top, node)
+        return self.cell.positions.layout(self.top, self._statement, node)

@@ -47,9 +47,10 @@ def replacements(text: str, edits: Iterable[Edit]) -> list[Replacement]:
 
 def splice(original: AnyStr, changes: Iterable[tuple[int, int, AnyStr]]) -> AnyStr:
     """Applies changes that are in order and do not overlap."""
-    pieces = []
+    pieces: list[AnyStr] = []
     done = 0
     for start, end, content in changes:
         pieces += [original[done:start], content]
         done = end
-    return original[:0].join([*pieces, original[done:]])
+    pieces.append(original[done:])
+    return original[:0].join(pieces)
