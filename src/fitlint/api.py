@@ -19,7 +19,8 @@ def check(
 
     Raises SettingsError for a wrong setting or rule. A bad file is among `Report.problems`.
     """
-    return check_paths(map(os.fspath, paths or ["."]), _options(select, ignore), Execution())
+    names = [os.fspath(path) for path in paths] or ["."]
+    return check_paths(names, _options(select, ignore), Execution())
 
 
 def check_source(

@@ -155,7 +155,7 @@ def _run(request: _Request, options: "Options") -> "Report":
     if request.stdin_filename is not None or "-" in request.paths:
         if set(request.paths) - {"-"}:
             raise Failure("standard input cannot be checked together with paths")
-        content = click.get_binary_stream("stdin").read()
+        content = sys.stdin.buffer.read()
         return check_content(request.stdin_filename or "-", content, options, Execution())
     with progress(wanted=not request.quiet) as on_progress:
         execution = Execution(

@@ -1,6 +1,6 @@
 """Results of earlier runs, for files of which nothing has changed. Any fault is a miss."""
 
-# ruff: noqa: PTH - see files.py
+# ruff: noqa: PTH103, PTH109, PTH110, PTH113, PTH116, PTH118, PTH120, PTH123, PTH208
 
 import hashlib
 import json

@@ -1,6 +1,6 @@
 """Which files the paths on the command line stand for."""
 
-# ruff: noqa: PTH - see files.py
+# ruff: noqa: PTH109, PTH110, PTH113, PTH116, PTH118, PTH120, PTH122, PTH123
 
 import os
 import stat

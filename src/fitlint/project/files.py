@@ -1,6 +1,7 @@
 """Spelling paths, writing files safely, and noticing that a file has changed."""
 
-# ruff: noqa: PTH - paths stay strings here: pathlib costs a cached run more than its I/O does.
+# Paths stay strings in this package: pathlib would cost a cached run more than its I/O does.
+# ruff: noqa: PTH100, PTH101, PTH105, PTH108, PTH109, PTH113, PTH116, PTH118, PTH120, PTH123
 
 import hashlib
 import os

@@ -40,10 +40,9 @@ def identity(source: str) -> str:
 
 def with_fingerprints(diagnostics: Iterable[Diagnostic]) -> Iterator[Diagnostic]:
     """The diagnostics of one file. Those that look the same are told apart by their order."""
-    seen: Counter[tuple[str, str, str]] = Counter()
+    seen: Counter[tuple[str, str]] = Counter()
     for diagnostic in diagnostics:
-        primary = diagnostic.primary
-        key = (primary.span.path, diagnostic.code, identity(normal_source(primary)))
+        key = (diagnostic.code, identity(normal_source(diagnostic.primary)))
         seen[key] += 1
         digest = hashlib.sha256(ascii((*key, seen[key])).encode()).hexdigest()
         yield diagnostic._replace(fingerprint=digest[:32])

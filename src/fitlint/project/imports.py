@@ -1,6 +1,6 @@
 """Which of the project's own files an import means."""
 
-# ruff: noqa: PTH - see files.py
+# ruff: noqa: PTH118, PTH119, PTH120
 
 import os
 from collections.abc import Iterator

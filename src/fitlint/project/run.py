@@ -1,8 +1,9 @@
 """A whole run: from paths, or a text, to what is reported."""
 
-# ruff: noqa: PTH - see files.py
+# ruff: noqa: PTH120
 
 import os
+import re
 from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -16,6 +17,8 @@ from fitlint.project.files import absolute, shown
 from fitlint.project.results import Context, Job, Problem
 from fitlint.project.scheduling import Execution, run_jobs
 from fitlint.project.settings import Configuration, Options
+
+_NOTEBOOK_START = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"(?:cells|metadata|nbformat|worksheets)')
 
 
 class Report(NamedTuple):
@@ -46,6 +49,8 @@ def check_paths(paths: Iterable[str], options: Options, execution: Execution) ->
 
 def check_content(path: str, content: bytes, options: Options, execution: Execution) -> Report:
     """Checks `content` as if it were the file at `path`, which need not exist."""
+    if path == "-" and _NOTEBOOK_START.match(content):  # As a script, it would parse and be clean.
+        path = "stdin.ipynb"
     configuration = Configuration(options)
     excluded = is_forced_out(absolute(path), configuration)
     jobs = [] if excluded else [job_for(path, configuration)._replace(content=content)]

@@ -1,6 +1,6 @@
 """`[tool.fitlint]`, and the options that override it."""
 
-# ruff: noqa: PTH - see files.py
+# ruff: noqa: PTH109, PTH113, PTH118, PTH120, PTH123
 
 import os
 import sys
