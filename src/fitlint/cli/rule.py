@@ -24,6 +24,7 @@ def complete_rule(_context: click.Context, _parameter: click.Parameter, typed: s
 @click.argument("code", required=False, shell_complete=complete_rule)
 def rule(code: str | None) -> None:
     """Explain the rule with this code or name, or list all rules."""
+    from fitlint.project import unused
     from fitlint.project.selection import rule_for, unknown_rule
     from fitlint.report.rule_page import render_index, render_rule
     from fitlint.rules import RULES
@@ -32,5 +33,7 @@ def rule(code: str | None) -> None:
         emit(render_index(RULES))
     elif found := rule_for(code):
         emit(render_rule(found))
+    elif code.lower() in (unused.RULE.code.lower(), unused.RULE.name):
+        emit(render_rule(unused.RULE))
     else:
         raise Failure(unknown_rule(code))

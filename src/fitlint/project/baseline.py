@@ -45,7 +45,9 @@ def write_baseline(
     codes = {_relative(name, file.parent): codes for name, codes in examined.items()}
     entries = [_entry(diagnostic, file.parent) for diagnostic in diagnostics]
     try:
-        if file.exists() and (not file.is_file() or file.stat().st_size):
+        if file.exists() and not file.is_file():
+            raise OSError("not a regular file")
+        if file.exists() and file.stat().st_size:
             entries += [
                 entry
                 for entry in _read(path)

@@ -17,7 +17,7 @@ class Patterns:
     def __init__(self, folder: str, lines: Iterable[str]) -> None:
         self._folder = folder
         self._lines = list(lines)
-        self._spec: GitIgnoreSpec | None = None
+        self._specs: dict[bool, GitIgnoreSpec] = {}
 
     @classmethod
     def from_user(cls, folder: str, patterns: Iterable[str]) -> "Patterns":
@@ -26,7 +26,7 @@ class Patterns:
         for pattern in patterns:
             inside = pattern[2:] if pattern.startswith("./") else relative(pattern, folder)
             lines.append(f"/{inside}" if inside else pattern)
-            if _compile(lines[-1:]) is None:
+            if not _is_valid(lines[-1]):
                 raise SettingsError(f"`{pattern}` is not a valid pattern")
         return cls(folder, lines)
 
@@ -35,12 +35,12 @@ class Patterns:
         inside = relative(path, self._folder) if self._lines else None
         if inside is None or inside == ".":
             return None
-        if self._spec is None:
-            self._spec = _compile(self._lines)
-        if self._spec is None:  # Git passes over a malformed line.
-            self._lines = [line for line in self._lines if _compile([line]) is not None]
-            return self.verdict(path, is_folder=is_folder)
-        return self._spec.check_file(inside + "/" * is_folder).include
+        if is_folder not in self._specs:
+            # Asked about `data/`, pathspec lets `data/**` match and `!*/` lose, unlike git. So a
+            # folder is asked about as a file, of patterns that do not insist on a folder.
+            lines = [line.rstrip().removesuffix("/") if is_folder else line for line in self._lines]
+            self._specs[is_folder] = _compile_what_is_valid(lines)
+        return self._specs[is_folder].check_file(inside).include
 
     def sparing(self, folder: str) -> "Patterns":
         """These patterns, less those that would hide the whole of a folder."""
@@ -54,10 +54,22 @@ class Patterns:
         return Patterns(self._folder, kept)
 
 
-def _compile(lines: list[str]) -> "GitIgnoreSpec | None":
+def _compile_what_is_valid(lines: list[str]) -> "GitIgnoreSpec":
+    try:
+        return _compile(lines)
+    except (ValueError, re.error):  # Git passes over a malformed line.
+        return _compile(filter(_is_valid, lines))
+
+
+def _is_valid(line: str) -> bool:
+    try:
+        _compile([line])
+    except (ValueError, re.error):
+        return False
+    return True
+
+
+def _compile(lines: Iterable[str]) -> "GitIgnoreSpec":
     from pathspec import GitIgnoreSpec  # Slow to import, and many runs have no pattern.
 
-    try:
-        return GitIgnoreSpec.from_lines(lines)
-    except (ValueError, re.error):
-        return None
+    return GitIgnoreSpec.from_lines(lines)

@@ -88,7 +88,7 @@ def _run(
         found = [diagnostic for diagnostic in result.diagnostics if diagnostic.code in codes]
         if settings.report_unused_suppressions:
             found += [d for key, d in result.unused if key not in used and key[-1] in codes]
-            codes |= {unused.CODE}
+            codes |= {unused.RULE.code}
         baseline = baselines.get(settings.baseline or "")
         new = [d for d in found if not (baseline and baseline.claims(d))]
         baselined += len(found) - len(new)

@@ -6,11 +6,21 @@ from fitlint.diagnostics import Diagnostic
 from fitlint.project.fingerprints import with_fingerprints
 from fitlint.project.results import Problem, SuppressionKey
 from fitlint.project.selection import rule_for, unknown_rule
+from fitlint.rules.rule import Rule
 from fitlint.source.document import Document
 from fitlint.suppressions import Suppression, read_suppressions
 
-CODE = "FL001"
-NAME = "unused-suppression"
+RULE = Rule(
+    code="FL001",
+    name="unused-suppression",
+    severity="warning",
+    what_it_does="Finds `# fitlint: ignore` comments that silence nothing. It is switched on by "
+    "`report-unused-suppressions`, and not by `select`.",
+    why_it_matters="A comment that outlives its finding hides the next mistake on that line.",
+    example="X_test = scaler.transform(X_test)  # fitlint: ignore[FL101]\n",
+    use_instead="X_test = scaler.transform(X_test)\n",
+    check=lambda _evidence: (),  # A trace holds no comments.
+)
 
 
 def suppressions_in(document: Document) -> list[Suppression]:
@@ -43,8 +53,8 @@ def unused(
             continue
         if (key := key_of(suppression, rule.code)) not in used:
             found[key] = Diagnostic(
-                code=CODE,
-                name=NAME,
+                code=RULE.code,
+                name=RULE.name,
                 severity="warning",
                 message=f"there is no {rule.code} for this comment to suppress",
                 help=f"remove `{suppression.rule}` from the comment",
