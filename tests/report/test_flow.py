@@ -199,6 +199,15 @@ def test_a_finding_at_a_call_marks_the_step_in_the_other_file(program):
     assert re.match(r"FL102 +prepare.py, line 9 +training", marked)
 
 
+def test_a_finding_in_a_pipeline_marks_its_own_step(program):
+    data, pipeline = program.load(), Estimator("Pipeline", name="pipe")
+    for operation in (EXPAND, SCALE):
+        fit = program.add(Fit(at(2), operation, data, Estimator(operation.name), pipeline))
+        data = program.apply(at(2), fit, data)
+    program.add(Train(at(2), Estimator("Ridge"), data))
+    assert re.match(r"FL201 .* PolynomialFeatures in pipe", table(program)[2])
+
+
 def test_a_finding_without_a_step_gets_a_row(program):
     place = Place(Line(2, "a, b = split(X)", "train.ipynb", 5))
     lines = table(program, [Finding("FL205", "error", place, "swapped", "", "")])

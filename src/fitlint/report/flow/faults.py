@@ -3,10 +3,14 @@
 from collections.abc import Iterable
 
 from fitlint.lineage.events import Trace
+from fitlint.lineage.operations import Effect
 from fitlint.lineage.places import Place
 from fitlint.report.flow.graph import Graph
 from fitlint.report.flow.stages import Stage, quoted
 from fitlint.rules.rule import Finding
+
+_BLAMED_STEPS = {"FL201": Effect.EXPAND, "FL204": Effect.SCALE, "FL302": Effect.SCALE}
+"""For the rules that blame a preprocessing step without naming its fit."""
 
 
 def marked_stages(trace: Trace, findings: Iterable[Finding]) -> list[Stage]:
@@ -17,7 +21,7 @@ def marked_stages(trace: Trace, findings: Iterable[Finding]) -> list[Stage]:
         stage = stage or _standing_at(finding, stages)
         if stage is None:
             site = finding.place.site
-            stage = Stage("", quoted(site.text()), None, site.span(), [finding.place])
+            stage = Stage("", quoted(site.text()), None, site.span(), places=[finding.place])
             stages.append(stage)
         if all(finding.code != known.code for known in stage.findings):
             stage.findings.append(finding)
@@ -25,10 +29,10 @@ def marked_stages(trace: Trace, findings: Iterable[Finding]) -> list[Stage]:
 
 
 def _standing_at(finding: Finding, stages: list[Stage]) -> Stage | None:
-    """One call of a pipeline or a helper makes several stages, of which the finding names one."""
+    """One call of a pipeline or a helper makes several stages, and ends with the model."""
     found = [s for s in stages if any(_is_under(place, finding.place) for place in s.places)]
-    named = (s for s in found if any(f"`{name}`" in finding.message for name in s.names))
-    return next(named, found[-1] if found else None)
+    blamed = (s for s in found if s.effect and s.effect is _BLAMED_STEPS.get(finding.code))
+    return next(blamed, found[-1] if found else None)
 
 
 def _is_under(place: Place, call: Place) -> bool:

@@ -92,6 +92,7 @@ class Graph:
                 )
                 stage.teachers[teacher] = None
         stage.widths[transform.input.width, transform.output.width] = None
+        stage.effect = step.effect
         self._transforms[step] = transform
 
     def _consume(

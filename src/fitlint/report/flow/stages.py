@@ -1,12 +1,12 @@
 """One row of the table, and one box of the diagram."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import PurePath
 
 from fitlint.diagnostics import Span
+from fitlint.lineage.operations import Effect
 from fitlint.lineage.places import Place
 from fitlint.report.flow.lanes import Lane
 from fitlint.report.terminal import one_line
@@ -27,6 +27,7 @@ class Stage:
     subject: str
     lane: Lane | None
     span: Span | None
+    effect: Effect | None = None
     places: list[Place] = field(default_factory=list)
     widths: dict[tuple[int | None, int | None], None] = field(default_factory=dict)
     """The columns that go in and come out, each time it runs. Like the next two, an ordered set."""
@@ -38,10 +39,6 @@ class Stage:
     @property
     def title(self) -> str:
         return f"{self.action} {self.subject}".strip()
-
-    @property
-    def names(self) -> list[str]:
-        return re.findall(r"\w+", self.subject)
 
     def take(self, inputs: "Iterable[Stage]") -> None:
         self.inputs.update((stage, None) for stage in inputs if stage is not self)
