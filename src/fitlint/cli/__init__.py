@@ -7,6 +7,7 @@ import click
 from fitlint import __version__
 from fitlint.cli.check import check
 from fitlint.cli.rule import rule
+from fitlint.cli.runtime import demo, run
 from fitlint.cli.terminal import survive_any_encoding
 
 _INTERRUPTED = 130
@@ -15,6 +16,7 @@ _EXAMPLES = """\b
 Examples:
   fitlint check                  check every script and notebook below here
   fitlint rule FL101             explain a finding
+  fitlint run train.py           run a script, and report its mistakes as they happen
 """
 
 
@@ -29,7 +31,7 @@ class _Commands(click.Group):
 @click.group(
     "fitlint",
     cls=_Commands,
-    commands=[check, rule],
+    commands=[check, demo, rule, run],
     epilog=_EXAMPLES,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )

@@ -29,10 +29,10 @@ def survive_any_encoding() -> None:
             stream.reconfigure(errors="backslashreplace")
 
 
-def wants_colour(choice: str) -> bool:
+def wants_colour(choice: str, *, err: bool = False) -> bool:
     if choice != "auto":
         return choice == "always"
-    return _is_terminal(sys.stdout) and not os.environ.get("NO_COLOR")
+    return _is_terminal(sys.stderr if err else sys.stdout) and not os.environ.get("NO_COLOR")
 
 
 def emit(text: str, *, err: bool = False) -> None:

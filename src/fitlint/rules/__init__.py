@@ -10,9 +10,12 @@ from fitlint.rules import (
     resample_before_split,
     scaled_bias_column,
     second_transformer,
+    shape_mismatch,
+    squeezed_range,
     swapped_split,
     train_on_test,
     transform_before_fit,
+    unscaled_features,
 )
 from fitlint.rules.evidence import Evidence
 from fitlint.rules.rule import Finding, Rule
@@ -29,6 +32,9 @@ RULES: tuple[Rule, ...] = (
     transform_before_fit.RULE,
     scaled_bias_column.RULE,
     swapped_split.RULE,
+    shape_mismatch.RULE,
+    squeezed_range.RULE,
+    unscaled_features.RULE,
 )
 
 

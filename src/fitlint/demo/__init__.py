@@ -1,0 +1,1 @@
+"""`fitlint demo`: the reference pipeline beside its four broken variants."""

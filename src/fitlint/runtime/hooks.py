@@ -1,0 +1,136 @@
+"""The reversible patches through which calls are seen. They are on only while they are needed.
+
+Methods are caught where they are looked up, on `BaseEstimator` and on the splitters' bases. That
+reaches classes which are imported or defined later, leaves `available_if`, `set_output` and
+metadata routing to work on the real methods, and puts nothing into an instance or its pickle.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from functools import partial, wraps
+from threading import RLock
+from types import CellType, GeneratorType, MethodType
+from typing import Any
+
+from sklearn.base import BaseEstimator
+from sklearn.model_selection import BaseCrossValidator, BaseShuffleSplit
+from sklearn.model_selection._split import _RepeatedSplits
+
+from fitlint.runtime import functions, methods
+from fitlint.runtime.context import Guard, guards, thread
+from fitlint.runtime.splits import observe_splitter
+
+_CLONE = "__sklearn_clone__"
+_ESTIMATOR_NAMES = methods.METHODS | {_CLONE}
+
+
+class Patches:
+    """A set of patches that stays on for as long as anyone holds it."""
+
+    def __init__(self, install: Callable[[ExitStack], None]) -> None:
+        self._install = install
+        self._undo = ExitStack()
+        self._holders: set[object] = set()
+        self._lock = RLock()
+
+    def hold(self, holder: object) -> None:
+        with self._lock:
+            was_off = not self._holders
+            self._holders.add(holder)
+            if was_off:
+                self._install(self._undo)
+
+    def release(self, holder: object) -> None:
+        with self._lock:
+            self._holders.discard(holder)
+            if not self._holders:
+                self._undo.close()
+
+
+def _bound(instance: Any, name: str, method: Any, observer: Callable[..., Any]) -> Any:
+    """A bound method with the name and signature of the real one, which pickles as that does."""
+    if not (isinstance(method, MethodType) and method.__self__ is instance):
+        return method
+    function = method.__func__
+
+    @wraps(function)
+    def observed(self: Any, /, *args: Any, **kwargs: Any) -> Any:
+        return observer(self, name, MethodType(function, self), args, kwargs)
+
+    return MethodType(observed, instance)
+
+
+def _clone(instance: Any, name: str, method: Callable[..., Any], args: Any, kwargs: Any) -> Any:
+    clone = method(*args, **kwargs)
+    if (guard := guards.all.get(instance)) and clone is not instance:
+        add_guard(clone, guard)
+    return clone
+
+
+def _estimator_attribute(self: Any, name: str) -> Any:
+    found = super(BaseEstimator, self).__getattribute__(name)
+    if name not in _ESTIMATOR_NAMES:
+        return found
+    if name == _CLONE:
+        return _bound(self, name, found, _clone) if id(self) in guards.all.entries else found
+    return _bound(self, name, found, methods.observe) if methods.is_observed(self) else found
+
+
+def _split(splitter: Any, name: str, method: Callable[..., Any], args: Any, kwargs: Any) -> Any:
+    folds = method(*args, **kwargs)
+    if thread.session is None or thread.frame or not isinstance(folds, GeneratorType):
+        return folds
+    arrays = [*args[:2], kwargs.get("X"), kwargs.get("y")]
+    return observe_splitter(thread.session, splitter, folds, arrays)
+
+
+def _splitter_attribute(self: Any, name: str) -> Any:
+    found = object.__getattribute__(self, name)
+    return _bound(self, name, found, _split) if name == "split" and thread.session else found
+
+
+def _intercept(undo: ExitStack, base: type, lookup: Callable[[Any, str], Any]) -> None:
+    setattr(base, "__getattribute__", lookup)  # noqa: B010
+    undo.callback(delattr, base, "__getattribute__")
+
+
+def _inner_cells(function: Any) -> Iterator[CellType]:
+    """Where scikit-learn's parameter validation holds the function that it wraps.
+
+    A patch there also reaches code that imported the function before the patch went on.
+    """
+    inner = getattr(function, "__wrapped__", None)
+    return (cell for cell in function.__closure__ or () if cell.cell_contents is inner)
+
+
+def _observed(function: Callable[..., Any], observer: Any) -> Callable[..., Any]:
+    @wraps(function)
+    def observed(*args: Any, **kwargs: Any) -> Any:
+        return functions.observe(observer, function, args, kwargs)
+
+    return observed
+
+
+_FUNCTION_PATCHES = [
+    (cell, cell.cell_contents, _observed(cell.cell_contents, observer))
+    for function, observer in functions.OBSERVERS.items()
+    for cell in _inner_cells(function)
+]
+
+
+def _patch_functions_and_splitters(undo: ExitStack) -> None:
+    for base in (BaseCrossValidator, BaseShuffleSplit, _RepeatedSplits):
+        _intercept(undo, base, _splitter_attribute)
+    for cell, original, observed in _FUNCTION_PATCHES:
+        cell.cell_contents = observed
+        undo.callback(setattr, cell, "cell_contents", original)
+
+
+ESTIMATORS = Patches(partial(_intercept, base=BaseEstimator, lookup=_estimator_attribute))
+SPLITS = Patches(_patch_functions_and_splitters)
+guards.on_last_gone = partial(ESTIMATORS.release, guards)
+
+
+def add_guard(instance: Any, guard: Guard) -> None:
+    guards.all.set(instance, guard)
+    ESTIMATORS.hold(guards)

@@ -1,0 +1,132 @@
+"""One stretch of watching: what has been seen, and what becomes of findings."""
+
+import warnings
+from collections import deque
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from threading import RLock
+
+from fitlint import rules
+from fitlint.diagnostics import Diagnostic
+from fitlint.lineage.events import Event, Fate, Release, Transform
+from fitlint.lineage.places import Place, Site
+from fitlint.rules.diagnostic import RULE_NAMES, to_diagnostic
+from fitlint.rules.rule import Finding
+from fitlint.runtime.errors import FitlintWarning, error_class
+from fitlint.runtime.estimators import ByIdentity, State
+from fitlint.runtime.ledger import Ledger
+from fitlint.runtime.sites import FrameSite, excerpt, listing_of
+from fitlint.runtime.slices import comparable_sources, slice_for, taken_as_separate
+from fitlint.runtime.tables import SeenCut
+from fitlint.suppressions import silencing
+
+_OUTPUTS_KEPT = 16
+
+
+class Session:
+    def __init__(self, *, raises: bool) -> None:
+        self.findings: list[Diagnostic] = []
+        """Those reported so far, each once."""
+        self.ledger = Ledger()
+        self.states: ByIdentity[State] = ByIdentity()
+        self.cuts: dict[Hashable, SeenCut] = {}
+        self.cell_of: Callable[[str], int | None] = lambda filename: None
+        """The number of the notebook cell that was compiled under a name."""
+        self.lock = RLock()
+        self.raises = raises
+        self.has_models = False
+        self.reported: set[Hashable] = set()
+        self._outputs: deque[Transform] = deque(maxlen=_OUTPUTS_KEPT)
+
+    def continue_from(self, outer: "Session") -> None:
+        """A nested block knows what the enclosing one does, and has only its own mode."""
+        self.ledger, self.states, self.cuts = outer.ledger, outer.states, outer.cuts
+        self.cell_of, self.has_models = outer.cell_of, outer.has_models
+
+    def forget_findings(self) -> None:
+        self.findings.clear()
+        self.reported.clear()
+
+    def record(self, events: Sequence[Event]) -> None:
+        """Takes note of the events of a call, before they are judged."""
+        self._outputs.extend(event for event in events if isinstance(event, Transform))
+
+    def finish(self) -> None:
+        """In a block that only prepares data, the fits count although no model uses them."""
+        if not self.has_models:
+            self.report(judge([Release(e.place, e.output, Fate.LEFT) for e in self._outputs]))
+
+    def report(self, findings: Iterable[Finding], explained: ValueError | None = None) -> None:
+        """`explained` is the exception with which the call failed, if it did."""
+        errors = []
+        for finding in _first_of_each(findings):
+            stops = self.raises and finding.severity == "error"
+            is_new = identity(finding) not in self.reported
+            if not (stops or is_new) or _is_suppressed(finding):
+                continue
+            diagnostic = to_diagnostic(finding, finding.place, excerpt)
+            if is_new:
+                self.reported.add(identity(finding))
+                self.findings.append(diagnostic)
+            if stops:
+                errors.append(diagnostic)
+            else:
+                self.show(finding, diagnostic)
+        if errors:
+            raise error_class(explained)(errors) from explained
+
+    def show(self, finding: Finding, diagnostic: Diagnostic) -> None:
+        site = finding.place.site
+        filename = site.filename if isinstance(site, FrameSite) else site.path
+        row = diagnostic.primary.span.row
+        warnings.warn_explicit(FitlintWarning([diagnostic]), FitlintWarning, filename, row)
+
+
+def judge(events: Sequence[Event]) -> list[Finding]:
+    with taken_as_separate(comparable_sources(events)):
+        findings = rules.find(slice_for(events))
+    return _one_for_each_cause(findings)
+
+
+def identity(finding: Finding) -> tuple[str, str, Site]:
+    return finding.code, finding.severity, finding.place.site
+
+
+def _first_of_each(findings: Iterable[Finding]) -> Iterable[Finding]:
+    """One for each rule and site, errors first."""
+    kept: dict[tuple[str, Site], Finding] = {}
+    for finding in sorted(findings, key=lambda finding: finding.severity != "error"):
+        kept.setdefault((finding.code, finding.place.site), finding)
+    return kept.values()
+
+
+def _one_for_each_cause(findings: list[Finding]) -> list[Finding]:
+    """A skipped step explains a wrong shape. The shape's notes still say who made the array."""
+    mismatches = {finding.place for finding in findings if finding.code == "FL202"}
+    shapes: dict[Place, Finding] = {
+        finding.place: finding
+        for finding in findings
+        if finding.code == "FL301" and finding.place in mismatches
+    }
+    return [
+        finding._replace(
+            label=f"{finding.label}: {shape.message.partition('` ')[2]}",
+            notes=finding.notes + shape.notes[1:],
+        )
+        if finding.code == "FL202" and (shape := shapes.get(finding.place))
+        else finding
+        for finding in findings
+        if not (finding.code == "FL301" and finding.place in shapes)
+    ]
+
+
+def _is_suppressed(finding: Finding) -> bool:
+    place = finding.place
+    listings = dict.fromkeys(listing_of(site) for site in (*place.chain, place.site))
+    return bool(
+        silencing(
+            finding.code,
+            RULE_NAMES[finding.code],
+            place,
+            lambda path: (s for each in listings if each.path == path for s in each.suppressions),
+        )
+    )
