@@ -16,6 +16,8 @@ import click
 
 FITLINT = (sys.executable, "-m", "fitlint", "check")
 
+_SIGNS_OF_A_CRASH = ("Traceback (most recent call last)", "No module named", ": internal error")
+"""The exit status of a crash can be that of a run with findings."""
 _TIME_LIMIT = 1800
 _MAXRSS_PER_MEGABYTE = 1024**2 if sys.platform == "darwin" else 1024
 
@@ -59,8 +61,7 @@ def _run(command: Sequence[str], folder: Path, statuses: Sequence[int]) -> Cost:
         process.returncode = os.waitstatus_to_exitcode(status)
         errors.seek(0)
         complaint = errors.read()
-    # Python exits with 1 when it crashes, as linters do when they find something.
-    crashed = "Traceback (most recent call last)" in complaint or "No module named" in complaint
+    crashed = any(sign in complaint for sign in _SIGNS_OF_A_CRASH)
     if crashed or process.returncode not in statuses:
         raise click.ClickException(
             f"`{' '.join(command[:4])}` failed with status {process.returncode}:\n"

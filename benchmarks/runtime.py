@@ -2,8 +2,9 @@
 
     python benchmarks/runtime.py
 
-Entering and leaving `watch()` is timed too. The two kinds of run take turns, so that other work on
-the machine slows both alike. Exits with 1 if a ratio is over its limit.
+Entering and leaving `watch()` is timed too. The two kinds of run take turns in short bursts, so
+that other work on the machine slows both alike.
+Exits with 1 if a ratio is over its limit.
 """
 
 import platform
@@ -24,9 +25,9 @@ from threadpoolctl import threadpool_limits
 from fitlint.runtime import watch
 
 SIZES = (
-    # rows, columns, rounds, limit
-    (500, 13, 300, 2.0),
-    (200_000, 50, 9, 1.5),
+    # rows, columns, bursts, runs in a burst, limit
+    (500, 13, 40, 15, 2.0),
+    (200_000, 50, 5, 3, 1.5),
 )
 
 
@@ -37,30 +38,35 @@ def work(X: Any, y: Any) -> float:
     return float(model.score(scaler.transform(X_test), y_test))
 
 
-def seconds(context: Callable[[], AbstractContextManager[Any]], X: Any, y: Any) -> float:
-    start = time.process_time()
-    with context():
-        work(X, y)
-    return time.process_time() - start
+def burst(context: Callable[[], AbstractContextManager[Any]], X: Any, y: Any, runs: int) -> float:
+    """The median CPU seconds of a run."""
+    times = []
+    for _ in range(runs):
+        start = time.process_time()
+        with context():
+            work(X, y)
+        times.append(time.process_time() - start)
+    return median(times)
 
 
 def main() -> int:
-    print(
-        f"Python {platform.python_version()}, scikit-learn {sklearn.__version__}; median CPU time"
-    )
+    print(f"Python {platform.python_version()}, scikit-learn {sklearn.__version__}; CPU time")
     print(f"{'table':>14}  {'plain':>10}  {'watched':>10}  ratio  limit")
     within_limits = True
-    for rows, columns, rounds, limit in SIZES:
+    for rows, columns, bursts, runs, limit in SIZES:
         random = np.random.default_rng(0)
         X = random.normal(size=(rows, columns))
         y = X @ random.normal(size=columns) + random.normal(size=rows)
         with threadpool_limits(1):  # Idle BLAS threads spin, which would count as CPU time.
-            pairs = [(seconds(nullcontext, X, y), seconds(watch, X, y)) for _ in range(rounds)]
+            pairs = [
+                [burst(each, X, y, runs) for each in (nullcontext, watch)] for _ in range(bursts)
+            ]
         plain, watched = (median(column) for column in zip(*pairs, strict=True))
-        within_limits &= watched <= limit * plain
+        ratio = median(with_watch / without for without, with_watch in pairs)
+        within_limits &= ratio <= limit
         print(
             f"{f'{rows:,} x {columns}':>14}  {plain * 1e3:7.2f} ms  {watched * 1e3:7.2f} ms  "
-            f"{watched / plain:5.2f}  {limit:5.2f}"
+            f"{ratio:5.2f}  {limit:5.2f}"
         )
     return int(not within_limits)
 
