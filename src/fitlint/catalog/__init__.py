@@ -21,8 +21,8 @@ from fitlint.catalog import (
     spark,
     statsmodels,
 )
-from fitlint.catalog.entries import GIVEN, Entry, Library
-from fitlint.lineage.operations import Operation
+from fitlint.catalog.entries import GIVEN, Entry, Library, Meaning, operations
+from fitlint.lineage.operations import Effect, Learning, Operation
 
 _ALL: tuple[Library, ...] = (
     scikit_learn.LIBRARY,
@@ -67,6 +67,18 @@ class Declarations(NamedTuple):
 
     transformers: tuple[str, ...] = ()
     splits: tuple[str, ...] = ()
+
+    def entry_of(self, dotted_name: str) -> Entry | None:
+        """Either name may lack leading packages, as after a relative import."""
+        used = f".{dotted_name}"
+
+        def is_among(names: tuple[str, ...]) -> bool:
+            return any(used.endswith(f".{name}") or f".{name}".endswith(used) for name in names)
+
+        if is_among(self.transformers):
+            name = dotted_name.rpartition(".")[2]
+            return operations(name, Learning.VALUES, Effect.CONVERT)[name]
+        return Entry(Meaning.SPLIT_EACH) if is_among(self.splits) else None
 
 
 @cache

@@ -70,9 +70,11 @@ class Meaning(Enum):
     POP = auto()
     SELECT = auto()
     ALIGN = auto()
+    ALIGN_BOTH = auto()
     REARRANGE = auto()
     ASSIGN = auto()
     INSERT = auto()
+    WITH_COLUMN = auto()
     RENAME = auto()
     COLUMN = auto()
     """Refers to a column of the table whose method is being called."""
@@ -82,14 +84,15 @@ class Meaning(Enum):
     COMPUTE = auto()
     SUBTRACT_OR_DIVIDE = auto()
     FILL = auto()
+    MAP = auto()
     APPLY = auto()
+    APPLY_KEEPING_ROWS = auto()
     PIPE = auto()
     GROUP = auto()
     WINDOW = auto()
     STATISTIC = auto()
     AGGREGATE = auto()
     FIT_AND_APPLY = auto()
-    COUNT = auto()
     SUMMARY = auto()
     """Describes the data without being features itself."""
 
@@ -114,8 +117,7 @@ class Attribute(Enum):
     """What an attribute of a table is, if not one of its columns."""
 
     VALUES = auto()
-    BY_LABEL = auto()
-    BY_POSITION = auto()
+    INDEXER = auto()
     INDEX = auto()
     SHAPE = auto()
     DESCRIPTION = auto()

@@ -1,4 +1,4 @@
-from fitlint.catalog.entries import Library, Meaning, Verb, each, statistics
+from fitlint.catalog.entries import Attribute, Library, Meaning, Verb, each, statistics
 
 LIBRARY = Library(
     packages=("torch",),
@@ -27,6 +27,7 @@ LIBRARY = Library(
         ),
         **each(Meaning.BACKPROPAGATE, "backward"),
     },
+    attributes={"data": Attribute.VALUES},
     verbs={
         **dict.fromkeys(["to", "cpu", "cuda", "double", "eval", "train"], Verb.CONFIGURE),
         "forward": Verb.PREDICT,

@@ -51,7 +51,7 @@ LIBRARY = Library(
     methods={
         **each(Meaning.SPLIT_BY_SIZES, "randomSplit"),
         **each(Meaning.SAME, "toPandas persist repartition orderBy withColumnRenamed"),
-        **each(Meaning.INSERT, "withColumn"),
+        **each(Meaning.WITH_COLUMN, "withColumn"),
         **each(Meaning.STACK_ROWS, "union unionAll unionByName"),
         **each(Meaning.GROUP, "groupBy"),
         **each(Meaning.SHOW, "show printSchema"),

@@ -32,7 +32,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             RULE.code,
             "error",
             evaluation.place,
-            f"`{training.model.label}` gets data that was prepared otherwise than its training data",
+            f"`{training.model.label}` gets data prepared otherwise than its training data",
             _difference(expected, given),
             "pass the data through the same fitted steps, in the same order",
             notes(

@@ -27,7 +27,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 
 
 def _lost_constant(data: Data) -> tuple[Step, Step] | None:
-    """The expansion that adds the constant and the scaler that zeroes it, if nothing restores it."""
+    """The expansion that adds the constant and the scaler that zeroes it for good."""
     expansion = scaling = None
     for step in data.steps:
         if step.fit and step.fit.operation.adds_constant:

@@ -53,7 +53,10 @@ def leak_notes(leak: Leak) -> tuple[Note, ...]:
     }
     found = notes(
         (leak.holdout.cut_site, "held out here"),
-        (first and first.place, f"learns the training {first.operation.learns}" if first else ""),
+        (
+            first.place if first else None,
+            f"learns the training {first.operation.learns}" if first else "",
+        ),
         (use.place if type(use) in outcome else None, outcome.get(type(use), "")),
     )
     return tuple(note for note in found if note.site != leak.fit.place.site)

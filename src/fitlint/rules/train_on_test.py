@@ -17,7 +17,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         if training.model.clusters or rows.role is not Role.HELD_OUT or not learned.overlaps(rows):
             continue
         if learned.role is Role.HELD_OUT and training in tested:
-            continue  # Tested on other rows, so these are its training rows whatever their position.
+            continue  # It is tested on other rows, so these are its training rows after all.
         cut = _cut_site(rows)
         if cut is None and rows.covers(learned):
             continue  # Only a name says that they are held out, and there are no other rows.

@@ -1,0 +1,1 @@
+"""Python itself: statements, expressions, functions, classes, containers and builtins."""

@@ -1,0 +1,1 @@
+"""What the meanings in the catalog do to data and estimators."""

@@ -1,0 +1,112 @@
+"""Training, validating and using one model."""
+
+from collections.abc import Iterator
+
+from fitlint import catalog
+from fitlint.catalog.entries import Entry
+from fitlint.catalog.keras import VALIDATION_SHARE
+from fitlint.interpreter.libraries import construction, rows, tables
+from fitlint.interpreter.machine import Call, Machine
+from fitlint.interpreter.values import (
+    Const,
+    Items,
+    Learner,
+    Lesson,
+    Prediction,
+    Thing,
+    Value,
+)
+from fitlint.lineage.data import Data
+from fitlint.lineage.events import CrossValidate, Evaluate, Train
+from fitlint.lineage.rows import Rows
+
+
+def examples(
+    m: Machine, call: Call, features: Value, target: Value | None
+) -> tuple[Data, Data | None]:
+    if (target is None or isinstance(target, Const)) and (pair := rows.example_of(m, features)):
+        features, target = pair[0], pair[-1]
+    has_target = target is not None and not isinstance(target, Const)
+    known_target = tables.as_data(m, target, call.node) if target and has_target else None
+    return tables.as_data(m, features, call.node), known_target
+
+
+def train(
+    m: Machine, model: Learner, call: Call, features: Data, target: Data | None, adds: bool = False
+) -> None:
+    if adds and (earlier := training_of(m, model)):
+        features = features._replace(rows=Rows.union([earlier.features.rows, features.rows]))
+    place = m.place(call.node)
+    training = Train(place, model.estimator, features, target)
+    m.emit(training)
+    m.state.write(model.lesson, Lesson(training=training))
+    share = call.keywords.get(VALIDATION_SHARE)
+    validation = [call.keywords[k] for k in catalog.VALIDATION_KEYWORDS if k in call.keywords]
+    sets = [pair for value in validation for pair in _validation_sets(m, value)]
+    for pair in sets:
+        m.emit(Evaluate(place, training, *examples(m, call, *pair), scored=True))
+    if share is not None and m.token(share) and not sets:
+        m.emit(CrossValidate(place, features, target))
+
+
+def _validation_sets(m: Machine, value: Value) -> Iterator[tuple[Value, Value | None]]:
+    if isinstance(value, Const):
+        return
+    if not isinstance(value, Items) or not (contents := m.contents(value)).exact:
+        yield value, None
+    elif all(isinstance(each, Items) for each in contents.values):
+        for each in contents.values:
+            yield from _validation_sets(m, each) if each is not value else ()
+    else:
+        yield contents.values[0], contents.values[1] if len(contents.values) > 1 else None
+
+
+def training_of(m: Machine, model: Learner) -> Train | None:
+    lesson = m.state.read(model.lesson)
+    if lesson and lesson.fit and not lesson.training:
+        # It was fitted as a transformer, and only now turns out to be used as a model.
+        training = Train(lesson.fit.place, model.estimator, lesson.fit.input, lesson.target)
+        m.emit(training)
+        m.state.write(model.lesson, lesson._replace(training=training))
+        return training
+    return lesson.training if lesson else None
+
+
+def predict(m: Machine, model: Learner, call: Call, value: Value | None) -> Thing:
+    """Without data, it is a forecast, whose rows are those of whatever it is compared with."""
+    training = training_of(m, model)
+    has_rows = isinstance(value, Thing) or (value is not None and not isinstance(value, Const))
+    features = examples(m, call, value, None)[0] if value and has_rows else None
+    if features:
+        m.emit(Evaluate(m.place(call.node), training, features))
+    result = Thing(Data(features.rows) if features else tables.as_data(m, Thing(), call.node))
+    result.prediction = Prediction(model, training, features)
+    return result
+
+
+def model_of_data(m: Machine, call: Call, name: str, entry: Entry) -> Value:
+    model = construction.construct(m, call, name, entry)
+    if features := call.given(entry.features):
+        train(m, model, call, *examples(m, call, features, call.given(entry.target)))
+    return model
+
+
+def cross_validate(m: Machine, call: Call, entry: Entry) -> Value:
+    features, target = call.given(entry.features), call.given(entry.target)
+    if features is None:
+        return Thing()
+    m.emit(CrossValidate(m.place(call.node), *examples(m, call, features, target)))
+    estimator = call.get(0, "estimator")
+    if isinstance(estimator, Learner) and estimator.members:
+        # The steps inside are right by construction, but their order is not.
+        copy = construction.copy(m, estimator)
+        m.call_method(copy, "fit", call.passing(features, *filter(None, [target])))
+    return Thing()
+
+
+def score_model(m: Machine, call: Call, entry: Entry) -> Value:
+    model, features = call.get(0, "estimator"), call.given(entry.features)
+    if isinstance(model, Learner) and features:
+        given = filter(None, [features, call.given(entry.target)])
+        return m.call_method(model, "score", call.passing(*given))
+    return Thing()

@@ -1,0 +1,273 @@
+"""What the interpreter knows about a value."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Any, NamedTuple
+
+import libcst as cst
+
+from fitlint.catalog.entries import Entry
+from fitlint.interpreter.state import Choice, Slot
+from fitlint.lineage.data import Data, Estimator, Fit, Reach
+from fitlint.lineage.events import Train
+from fitlint.lineage.operations import Operation
+from fitlint.lineage.rows import Rows, Selection
+from fitlint.source.sites import NodeSite
+
+
+class Value:
+    __slots__ = ()
+
+
+@dataclass(eq=False, repr=False, slots=True)
+class Const(Value):
+    value: Any
+
+
+NONE, TRUE, FALSE = Const(None), Const(True), Const(False)
+
+
+@dataclass(eq=False, repr=False, slots=True)
+class Symbol(Value):
+    """A number, text or truth value that is not known. Equal expressions give the same symbol."""
+
+    varies: bool = False
+    """Whether it changes from one round of a loop to the next."""
+    counts: frozenset[Rows] = frozenset()
+    """The rows whose numbers it adds or subtracts."""
+    text: str = ""
+    """The part of it that is known."""
+    negates: Value | None = None
+
+
+class Shape(Enum):
+    TABLE = auto()
+    COLUMN = auto()
+    ROW = auto()
+    """One row, value or window, whose statistics say nothing about other rows."""
+    GROUPS = auto()
+    WINDOWS = auto()
+
+
+class Prediction(NamedTuple):
+    model: "Learner"
+    training: Train | None
+    features: Data | None
+
+
+class Thing(Value):
+    """Data, or an unknown object, which becomes data of unknown origin once it is used as such."""
+
+    __slots__ = ("data", "guesses", "mask", "members", "model", "prediction", "shape", "view_of")
+
+    def __init__(self, data: Data | None = None, shape: Shape = Shape.TABLE) -> None:
+        self.data = Slot(data)
+        self.shape = shape
+        self.guesses: tuple[Data, ...] = ()
+        """After unseen code: the data that its rows may be a part of. A name can settle that."""
+        self.mask: Selection | None = None
+        self.prediction: Prediction | None = None
+        self.view_of: tuple[Thing, Reach] | None = None
+        self.members: dict[str, Slot[Value]] | None = None
+        self.model: Learner | None = None
+
+
+@dataclass(eq=False, repr=False, slots=True)
+class Statistic(Value):
+    """Something learned from rows. Whatever it is combined with carries its fits."""
+
+    fits: tuple[Fit, ...]
+
+
+@dataclass(eq=False, repr=False, slots=True)
+class Indexer(Value):
+    """What takes rows first in a key, as `frame.loc` does."""
+
+    table: Thing
+
+
+@dataclass(eq=False, repr=False, slots=True)
+class Slice(Value):
+    start: Value
+    stop: Value
+    step: Value
+
+
+class Contents(NamedTuple):
+    values: tuple[Value, ...]
+    exact: bool = True
+    """False if the values are only examples of what is inside."""
+    keys: tuple[Value, ...] = ()
+
+
+class Collection(Value):
+    __slots__ = ("contents",)
+
+    def __init__(self, contents: Contents) -> None:
+        self.contents = Slot(contents)
+
+
+class Items(Collection):
+    """A list, tuple, set or iterator."""
+
+    __slots__ = ()
+
+    @staticmethod
+    def of(*values: Value, exact: bool = True) -> "Items":
+        return Items(Contents(values, exact))
+
+
+class Entries(Collection):
+    """A dictionary."""
+
+    __slots__ = ()
+
+
+class Lesson(NamedTuple):
+    """What an estimator's last fit left in it."""
+
+    fit: Fit | None = None
+    training: Train | None = None
+    target: Data | None = None
+
+
+@dataclass(eq=False, repr=False, slots=True)
+class Learner(Value):
+    """A transformer, a model, or a composite of them."""
+
+    estimator: Estimator
+    entry: Entry
+    operation: Operation | None = None
+    members: "tuple[Member, ...]" = ()
+    lesson: Slot[Lesson] = field(default_factory=Slot)
+    assumed: bool = False
+    """Whether it is taken for a model only because it is called like one."""
+
+
+class Member(NamedTuple):
+    name: str | None
+    value: Value
+    columns: Value | None = None
+
+
+@dataclass(eq=False, repr=False, slots=True)
+class Splitter(Value):
+    folds: bool
+    seed: Hashable
+
+
+class Scope:
+    __slots__ = ("born", "parent", "redirected", "stars", "variables")
+
+    def __init__(self, parent: "Scope | None" = None) -> None:
+        self.parent = parent
+        self.variables: dict[str, Slot[Value]] = {}
+        self.redirected: dict[str, Scope] = {}
+        """The names that are declared `global` or `nonlocal`."""
+        self.stars: list[Imported] = []
+        self.born = Slot().born
+
+    def slot(self, name: str) -> Slot[Value]:
+        slot = self.variables.get(name)
+        if slot is None:
+            slot = self.variables[name] = Slot(born=self.born)
+        return slot
+
+    @property
+    def module(self) -> "Scope":
+        return self.parent.module if self.parent else self
+
+
+@dataclass(eq=False, repr=False, slots=True)
+class Imported(Value):
+    """A dotted name from another module. Nothing is looked up before it is used."""
+
+    name: str
+    importer: str = ""
+    level: int = 0
+
+
+@dataclass(eq=False, repr=False, slots=True)
+class Builtin(Value):
+    name: str
+
+
+@dataclass(eq=False, repr=False, slots=True)
+class Function(Value):
+    node: cst.FunctionDef | cst.Lambda
+    site: NodeSite
+    closure: Scope
+    defaults: dict[str, Value]
+    decorators: frozenset[str] = frozenset()
+    owner: "Class | None" = None
+
+
+@dataclass(eq=False, repr=False, slots=True)
+class Class(Value):
+    site: NodeSite
+    name: str
+    bases: tuple[Value, ...]
+    scope: Scope
+    fields: tuple[str, ...] = ()
+    """The annotated names in its body, as a data class would take them."""
+
+
+@dataclass(eq=False, repr=False, slots=True)
+class Instance(Value):
+    kind: Class
+    scope: Scope = field(default_factory=Scope)
+    model: Learner | None = None
+    """Stands in for the part of it that is inherited from a library."""
+
+
+@dataclass(eq=False, repr=False, slots=True)
+class Super(Value):
+    instance: Instance
+    after: Class
+
+
+@dataclass(eq=False, repr=False, slots=True)
+class Method(Value):
+    receiver: Value
+    name: str
+
+
+def summarise(contents: list[Any]) -> Any:
+    """One content that can stand for those that several branches left, if there is one."""
+    first = contents[0]
+    if all(_alike(first, other) for other in contents[1:]):
+        return first
+    if all(isinstance(each, Const | Symbol) for each in contents):
+        return Symbol()
+    if all(isinstance(each, Value) and is_blank(each) for each in contents):
+        return Thing()
+    if all(isinstance(each, Contents) and not each.keys for each in contents):
+        longest = max(contents, key=lambda each: len(each.values))
+        if all(each.values == longest.values[: len(each.values)] for each in contents):
+            return Contents(longest.values, exact=False)
+    return None
+
+
+def is_blank(value: Value) -> bool:
+    """Whether there is no data, estimator or code in it to follow."""
+    if type(value) is Thing:
+        return value.data.content is None and value.model is None
+    return isinstance(value, Const | Symbol)
+
+
+def _alike(first: object, second: object) -> bool:
+    if first is second:
+        return True
+    if isinstance(first, Const) and isinstance(second, Const):
+        return type(first.value) is type(second.value) and first.value == second.value
+    if isinstance(first, Thing) and isinstance(second, Thing):
+        ours, theirs = first.data.content, second.data.content
+        return ours is not None and type(ours) is not Choice and _alike(ours, theirs)
+    if isinstance(first, Data) and isinstance(second, Data):
+        return first.rows == second.rows and _fitted(first) == _fitted(second)
+    return False
+
+
+def _fitted(data: Data) -> list[object]:
+    return [entry for entry in data.history if entry[0].fit]
