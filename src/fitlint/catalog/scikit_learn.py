@@ -81,6 +81,7 @@ _TRANSFORMERS = {
         "categories",
         row_wise_if("categories"),
         row_wise_if("classes"),
+        row_wise_if("n_values"),
     ),
     **operations("TargetEncoder", _TARGET, _CONVERT, "target means"),
     **operations("CountVectorizer", _VALUES, _CONVERT, "vocabulary", row_wise_if("vocabulary")),
@@ -118,6 +119,7 @@ _TRANSFORMERS = {
         _TARGET,
         _SELECT,
         "feature scores",
+        row_wise_if("prefit", True),
     ),
     **operations("Normalizer", _NOTHING, _SCALE),
     **operations(

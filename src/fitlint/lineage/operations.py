@@ -34,6 +34,9 @@ class Effect(Enum):
     """Code that cannot be seen, which may have done anything."""
 
 
+RESAMPLING = (Effect.OVERSAMPLE, Effect.UNDERSAMPLE)
+
+
 class Operation(NamedTuple):
     name: str
     learning: Learning

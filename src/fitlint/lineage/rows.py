@@ -67,7 +67,7 @@ class Cut:
     sides: "list[Side]" = field(default_factory=list)
 
     def add_side(self, role: Role | None, site: Site | None) -> "Side":
-        self.sides.append(Side(site, self, role))
+        self.sides.append(Side(site, self, role, len(self.sides)))
         return self.sides[-1]
 
 
@@ -75,9 +75,17 @@ class Cut:
 class Side(Selection):
     cut: Cut
     role: Role | None
+    position: int
+
+    def __eq__(self, other: object) -> bool:
+        """A split that is made twice has the same sides, at other sites."""
+        return isinstance(other, Side) and (other.cut, other.position) == (self.cut, self.position)
+
+    def __hash__(self) -> int:
+        return id(self.cut) + self.position
 
     def excludes(self, other: Selection) -> bool:
-        return isinstance(other, Side) and other.cut is self.cut and other is not self
+        return isinstance(other, Side) and other.cut is self.cut and other != self
 
     def cuts_across(self, other: Selection) -> bool:
         if not self.cut.random:

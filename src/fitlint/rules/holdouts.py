@@ -97,7 +97,9 @@ class _Declared:
             return
         for others in self._opposites(data.rows, role):
             training, held = (data.rows, others) if role is Role.TRAINING else (others, data.rows)
-            if is_held_out(held, training):
+            # Test rows that are cut in two again have no training part, unless a model says so.
+            has_training = training.role is not Role.HELD_OUT or isinstance(use, Train)
+            if has_training and is_held_out(held, training):
                 yield Holdout(training, held, (data,), use, use.place.conditions)
 
     def _opposites(self, rows: Rows, role: Role) -> Iterator[Rows]:

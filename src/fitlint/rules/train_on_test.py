@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from fitlint.lineage.events import Evaluate, Train
+from fitlint.lineage.operations import Effect
 from fitlint.lineage.places import Site, compatible
 from fitlint.lineage.rows import Role, Rows
 from fitlint.rules.evidence import Evidence
@@ -16,6 +17,8 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         learned = training.features.rows
         if training.model.clusters or rows.role is not Role.HELD_OUT or not learned.overlaps(rows):
             continue
+        if training.model.place is None and training.features.has(Effect.UNKNOWN):
+            continue  # Unseen code made the model, and may have held the rows out by itself.
         if learned.role is Role.HELD_OUT and training in tested:
             continue  # It is tested on other rows, so these are its training rows after all.
         cut = _cut_site(rows)

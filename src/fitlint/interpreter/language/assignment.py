@@ -35,7 +35,7 @@ def augmented(m: Machine, node: cst.AugAssign) -> bool:
         new = Symbol(varies=True)
     if isinstance(old, Thing) and m.data(old) and (data := m.data(new)):
         writing.overwrite(m, old, data)  # Arrays change in place, so their aliases change too.
-        new = old
+        old.prediction, new = getattr(new, "prediction", None), old
     assign(m, node.target, new)
     return True
 

@@ -7,7 +7,7 @@ from fitlint.interpreter.libraries import indexing, models, tables
 from fitlint.interpreter.machine import Call, Frame, Machine
 from fitlint.interpreter.values import Const, Items, Learner, Member, Slice, Thing, Value
 from fitlint.lineage.events import CrossValidate
-from fitlint.lineage.operations import Effect
+from fitlint.lineage.operations import RESAMPLING, Effect
 from fitlint.source.sites import NodeSite
 
 _FITTING = (Verb.FIT, Verb.FIT_MORE, Verb.FIT_TRANSFORM, Verb.FIT_PREDICT, Verb.RESAMPLE)
@@ -35,7 +35,7 @@ def call_method(
 
 def _pass_through(m: Machine, member: Member, verb: Verb, call: Call, features: Value) -> Value:
     step = member.value
-    if isinstance(step, Const) or _effect(step) in (Effect.OVERSAMPLE, Effect.UNDERSAMPLE):
+    if isinstance(step, Const) or _effect(step) in RESAMPLING:
         return features  # A sampler in a pipeline only ever sees training rows.
     if verb in _FITTING:
         return m.call_method(step, "fit_transform", call.passing(features, *call.arguments[1:]))

@@ -137,7 +137,10 @@ def call_method(m: Machine, receiver: Value, name: str, call: Call) -> Value:
             m, receiver if isinstance(receiver, Splitter) else unknown, call.node
         )
     if isinstance(receiver, Thing) and _is_used_as_estimator(receiver, name, call, bool(data)):
-        receiver.model = receiver.model or construction.inherited("model", None)
+        if receiver.model is None:
+            receiver.model = construction.inherited("model", None)
+            if data and catalog.VERBS[name] in (Verb.PREDICT, Verb.SCORE):
+                models.train(m, receiver.model, call.passing(), data, None)
         result = estimators.call_method(m, receiver.model, name, call)
         return receiver if result is receiver.model else result
     if isinstance(receiver, Statistic) and name != "alias":

@@ -180,4 +180,5 @@ def iterate_rows(m: Machine, call: Call, table: Thing) -> Value:
 
 
 def reshaped(m: Machine, call: Call, table: Thing, shape: Shape) -> Value:
-    return tables.derived(table, tables.as_data(m, table, call.node), shape)
+    data = tables.as_data(m, table, call.node)
+    return tables.derived(table, data, None if table.shape is Shape.ROW else shape)

@@ -87,14 +87,14 @@ class Complement(Deliberate):
     of: Selection
 
     def excludes(self, other: Selection) -> bool:
-        return other is self.of
+        return other == self.of
 
 
 def complement(m: Machine, selection: Selection) -> Selection:
     if isinstance(selection, Complement):
         return selection.of
     if isinstance(selection, Side) and len(sides := selection.cut.sides) == 2:
-        return sides[selection is sides[0]]
+        return sides[1 - selection.position]
     return m.intern(("not", selection), lambda: Complement(selection.site, selection))
 
 

@@ -12,7 +12,7 @@ from fitlint.interpreter.machine import Call, Machine
 from fitlint.interpreter.values import NONE, Const, Contents, Items, Slice, Splitter, Thing, Value
 from fitlint.lineage.data import Data
 from fitlint.lineage.events import Fate, Unpack
-from fitlint.lineage.places import Place
+from fitlint.lineage.operations import RESAMPLING
 from fitlint.lineage.rows import Cut, Origin, Role, Rows, Side, Source
 
 _ROLES = (Role.TRAINING, Role.HELD_OUT)
@@ -21,30 +21,28 @@ _ALL_FOLDS = "folds"
 
 
 class SplitResult(Items):
-    __slots__ = ("cut", "place", "statement")
+    __slots__ = ("place", "sides", "statement")
 
-    def __init__(
-        self, parts: Sequence[Value], cut: Cut, place: Place, statement: cst.CSTNode
-    ) -> None:
+    def __init__(self, m: Machine, call: Call, parts: Sequence[Value], sides: list[Side]) -> None:
         super().__init__(Contents(tuple(parts)))
-        self.cut = cut
-        self.place = place
-        self.statement = statement
+        self.sides = sides
+        self.place = m.place(call.node)
+        self.statement = m.frame.statement
 
 
-def _cut(m: Machine, node: cst.CSTNode, key: Hashable, sides: int, cut: Cut) -> Cut:
+def _sides(m: Machine, node: cst.CSTNode, key: Hashable, count: int, cut: Cut) -> list[Side]:
     """A cut that is repeatable is the same as an earlier one with its key."""
     cut = m.intern(("cut", key), lambda: cut) if cut.seed is not None or not cut.random else cut
-    for position in range(len(cut.sides), sides):
-        cut.add_side(_ROLES[position > 0], m.site(node))
-    return cut
+    if cut.sides:
+        return [Side(m.site(node), cut, _ROLES[each > 0], each) for each in range(count)]
+    return [cut.add_side(_ROLES[each > 0], m.site(node)) for each in range(count)]
 
 
-def _parts(m: Machine, call: Call, value: Value, cut: Cut) -> list[Value]:
+def _parts(m: Machine, call: Call, value: Value, sides: list[Side]) -> list[Value]:
     def side_of(side: Side, table: Thing) -> Value:
         return Thing(indexing.restricted(m, tables.as_data(m, table, call.node), side, call.node))
 
-    parts = [rows.each_table(m, value, partial(side_of, side), call) for side in cut.sides]
+    parts = [rows.each_table(m, value, partial(side_of, side), call) for side in sides]
     storage.release(m, parts[0], Fate.SPLIT, call.node)
     return parts
 
@@ -61,21 +59,23 @@ def split_each(m: Machine, call: Call) -> Value:
     )
     shuffles = call.constant(None, "shuffle") is not False
     seed = m.token(call.get(None, "random_state", "seed")) if call.complete else call.node
-    key = (tables.as_data(m, arrays[0], call.node).rows, shuffles, options)
-    cut = _cut(m, call.node, key, len(_ROLES), Cut(random=shuffles, seed=seed))
-    parts = [part for array in arrays for part in _parts(m, call, array, cut)]
-    return SplitResult(parts, cut, m.place(call.node), m.frame.statement)
+    data = tables.as_data(m, arrays[0], call.node)
+    resamplings = tuple(step for step in data.steps if step.effect in RESAMPLING)
+    key = (data.rows, resamplings, shuffles, options)
+    sides = _sides(m, call.node, key, len(_ROLES), Cut(random=shuffles, seed=seed))
+    parts = [part for array in arrays for part in _parts(m, call, array, sides)]
+    return SplitResult(m, call, parts, sides)
 
 
 def name_sides(m: Machine, result: SplitResult, targets: Sequence[cst.BaseExpression]) -> None:
     nodes = [each.attr if isinstance(each, cst.Attribute) else each for each in targets]
     names = [node.value if isinstance(node, cst.Name) else "" for node in nodes]
-    for side, target in zip(result.cut.sides, targets, strict=False):
+    for side, target in zip(result.sides, targets, strict=False):
         if side.site == result.place.site:
             side.site = m.site(target)
     # Rows that are thrown away are not held out: the split only draws a sample.
     is_discarded = all(name and not name.strip("_") for name in names[1::2])
-    result.cut.sides[1].role = None if is_discarded else Role.HELD_OUT
+    result.sides[1].role = None if is_discarded else Role.HELD_OUT
     place = result.place if result.statement is m.frame.statement else m.place(targets[0])
     m.emit(Unpack(place, tuple((n, role_of(n), _ROLES[i % 2]) for i, n in enumerate(names))))
 
@@ -85,8 +85,8 @@ def split_by_sizes(m: Machine, call: Call) -> Value:
     count = len(m.contents(sizes).values) if isinstance(sizes, Items) else 0
     seed = m.token(call.get(2, "seed", "generator"))
     key = (tables.as_data(m, dataset, call.node).rows, m.token(sizes), seed)
-    cut = _cut(m, call.node, key, max(count, len(_ROLES)), Cut(random=True, seed=seed))
-    return Items.of(*_parts(m, call, dataset, cut))
+    sides = _sides(m, call.node, key, max(count, len(_ROLES)), Cut(random=True, seed=seed))
+    return Items.of(*_parts(m, call, dataset, sides))
 
 
 def split_at(m: Machine, call: Call, table: Thing) -> Value:
@@ -106,7 +106,7 @@ def splitter(m: Machine, call: Call, may_split_once: bool) -> Value:
 def folds(m: Machine, maker: Splitter, node: cst.CSTNode) -> Items:
     """One pair of index arrays, which stands for all."""
     seed = _ALL_FOLDS if maker.folds else maker.seed
-    cut = _cut(m, node, maker, len(_ROLES), Cut(random=True, folds=maker.folds, seed=seed))
+    sides = _sides(m, node, maker, len(_ROLES), Cut(random=True, folds=maker.folds, seed=seed))
     positions = Rows.of(Source("positions", Origin.MADE_UP))
-    pair = Items.of(*(Thing(Data(positions.select(side))) for side in cut.sides))
+    pair = Items.of(*(Thing(Data(positions.select(side))) for side in sides))
     return Items.of(pair, exact=not maker.folds)

@@ -2,10 +2,19 @@
 
 from fitlint import catalog
 from fitlint.catalog.entries import Entry, Meaning
-from fitlint.interpreter.libraries import arithmetic, combining, storage, tables
+from fitlint.interpreter.libraries import arithmetic, combining, indexing, storage, tables
 from fitlint.interpreter.libraries.construction import parameters_of
 from fitlint.interpreter.machine import Call, Machine
-from fitlint.interpreter.values import Const, Imported, Items, Shape, Statistic, Thing, Value
+from fitlint.interpreter.values import (
+    Const,
+    Entries,
+    Imported,
+    Items,
+    Shape,
+    Statistic,
+    Thing,
+    Value,
+)
 from fitlint.lineage.data import Data, Fit, Step
 from fitlint.lineage.operations import Effect, Learning, Operation
 from fitlint.lineage.rows import Origin
@@ -44,8 +53,10 @@ def _is_by_row(m: Machine, call: Call, operation: Operation) -> bool:
 
 def _for_each_group(m: Machine, call: Call, data: Data, operation: Operation) -> Thing:
     """A table with rows of its own, which only matters once it is mapped or merged back."""
-    fit = _fit(m, call, data, operation, grouped=True)
     groups = tables.new_source(m, Origin.UNKNOWN, call.node)
+    if data.column is None:
+        return Thing(groups)  # Summing up all columns turns each group into one sample.
+    fit = _fit(m, call, data, operation, grouped=True)
     return Thing(combining.apply_fits(m, groups, [fit], Effect.IMPUTE, call.node))
 
 
@@ -63,6 +74,8 @@ def aggregate(m: Machine, call: Call, table: Thing) -> Value:
     operation = _named_statistic(m, call.values[1:])
     if operation is None:
         return storage.describe(m, call)
+    if isinstance(plan := call.get(1), Entries) and len(keys := m.contents(plan).keys) == 1:
+        table = indexing.pick_columns(m, table, keys[0], call.node)
     return statistic(m, Call(call.node, [table], call.keywords), operation)
 
 

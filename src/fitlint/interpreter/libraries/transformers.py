@@ -8,10 +8,10 @@ from fitlint.interpreter.machine import Call, Machine
 from fitlint.interpreter.values import Function, Learner, Lesson, Shape, Thing, Value
 from fitlint.lineage.data import Data, Fit, Step
 from fitlint.lineage.events import Transform, UnfittedUse
-from fitlint.lineage.operations import Effect, Learning
+from fitlint.lineage.operations import RESAMPLING, Effect, Learning
 from fitlint.lineage.rows import Role, Rows
 
-_KEEPS_COLUMNS = (Effect.SCALE, Effect.IMPUTE, Effect.OVERSAMPLE, Effect.UNDERSAMPLE)
+_KEEPS_COLUMNS = (Effect.SCALE, Effect.IMPUTE, *RESAMPLING)
 _HIGHEST_DEGREE = 50
 
 

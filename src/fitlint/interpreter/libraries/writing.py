@@ -6,7 +6,7 @@ from fitlint import catalog
 from fitlint.catalog.entries import Attribute
 from fitlint.interpreter.libraries import combining, indexing, tables
 from fitlint.interpreter.machine import Machine
-from fitlint.interpreter.values import Const, Indexer, Thing, Value
+from fitlint.interpreter.values import Const, Indexer, Shape, Statistic, Symbol, Thing, Value
 from fitlint.lineage.data import Data, Reach
 from fitlint.lineage.operations import Effect
 from fitlint.lineage.rows import Origin
@@ -51,7 +51,17 @@ def set_item(
     replaces = rows_key is None or indexing.is_everything(rows_key)
     reach = indexing.reach_of(m, columns_key)
     data = tables.as_data(m, table, node)
+    if isinstance(value, Statistic) and rows_key and _is_one_row(m, rows_key):
+        # It fills a gap in its own column, or else it sums up the one sample that this row is.
+        own = (fit for fit in value.fits if (reach or {None}) == {fit.input.column})
+        value = Statistic(tuple(fit for fit in own if fit.rows.shares_source(data.rows)))
     overwrite(m, table, with_columns(m, data, reach, value, node, replaces))
+
+
+def _is_one_row(m: Machine, key: Value) -> bool:
+    if isinstance(key, Thing):
+        return not key.mask and (key.shape is Shape.ROW or not m.data(key))
+    return isinstance(key, Const | Symbol)
 
 
 def set_attribute(m: Machine, table: Thing, name: str, value: Value, node: cst.CSTNode) -> None:
