@@ -19,6 +19,8 @@ _NUMERIC_KINDS = "biuf"
 
 def shape_of(value: Any) -> Shape:
     """A series has one column. Nothing is known of what reading could consume or compute."""
+    if type(value) is np.ndarray and 1 <= value.ndim <= 2:
+        return Shape(len(value), value.shape[1] if value.ndim == 2 else 1)
     if isinstance(value, np.ndarray) or sparse.issparse(value) or _is_frame(value):
         if not value.shape:
             return Shape()

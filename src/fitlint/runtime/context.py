@@ -8,9 +8,13 @@ from typing import Any
 from fitlint.lineage.data import Estimator
 from fitlint.lineage.events import Event
 from fitlint.lineage.places import Place
-from fitlint.runtime.estimators import ByIdentity, State, describe
+from fitlint.runtime.estimators import ByIdentity, State
 from fitlint.runtime.session import Session, judge
 from fitlint.runtime.sites import FrameSite, calling_place
+from fitlint.runtime.slices import is_by_the_book
+
+_NEED_WATCHING = ("FL103", "FL104", "FL105", "FL106", "FL201")
+"""A guard cannot tell a fold from a split, nor rule out a scaler that it does not see."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,8 @@ class Entry:
     session: Session
     place: Place
     site: FrameSite
+    is_watched: bool
+    """False if only a guard sees it, outside of `watch` or within another call."""
     events: list[Event] = field(default_factory=list)
     """What happened."""
     questions: list[Event] = field(default_factory=list)
@@ -32,17 +38,21 @@ class Entry:
 
     @staticmethod
     def at(session: Session, callee: str) -> "Entry":
-        return Entry(session, *calling_place(callee, session.cell_of))
+        is_watched = thread.session is not None and thread.frame is None
+        return Entry(session, *calling_place(callee, session.cell_of), is_watched)
 
     def ask(self, *events: Event) -> None:
         self.events += events
-        self.questions += events
+        self.questions += [event for event in events if not is_by_the_book(event)]
 
     def conclude(self, failure: ValueError | None = None) -> None:
         with self.session.lock:
-            self.session.record(self.events)
+            if self.is_watched:
+                self.session.record(self.events)
             if self.questions:
-                self.session.report(judge(self.questions), failure)
+                findings = judge(self.questions)
+                known = (f for f in findings if self.is_watched or f.code not in _NEED_WATCHING)
+                self.session.report(known, failure)
 
 
 @dataclass(eq=False)
@@ -94,6 +104,6 @@ def state_of(instance: Any, session: Session, *, is_guarded: bool) -> State:
     if state is None:
         state = session.states.get(instance)
         if state is None or is_guarded:
-            state = state or State(describe(instance), {})
+            state = state or State(Estimator(type(instance).__name__), {})
             (guards.session if is_guarded else session).states.set(instance, state)
     return state

@@ -11,7 +11,7 @@ from sklearn.pipeline import FeatureUnion, Pipeline
 from fitlint import catalog
 from fitlint.catalog.scale_sensitivity import PENALTY_SWITCHES, PRECOMPUTED_SWITCHES, SENSITIVITY
 from fitlint.lineage.data import Estimator
-from fitlint.lineage.events import Evaluate, Train
+from fitlint.lineage.events import Train
 from fitlint.lineage.observations import Sensitivity, Shape
 from fitlint.lineage.operations import Effect, Learning, Operation
 from fitlint.lineage.places import Place
@@ -61,7 +61,8 @@ class State:
     """By position: the steps of a column transformer, which are cloned at every fit."""
     branches: tuple[Branch, ...] = ()
     training: Train | None = None
-    last_holdout: Evaluate | None = None
+    is_tested: bool = False
+    """Whether a model that was trained on the held-out side has since met other rows."""
     fitted_on: Table | None = None
     fitted_at: Place | None = None
     input: Shape | None = None
@@ -80,13 +81,9 @@ def describe(instance: Any, identity: Estimator | None = None) -> Estimator:
     """Brings an identity up to date, or makes one."""
     parameters = parameters_of(instance)
     identity = identity or Estimator(type(instance).__name__)
-    identity.parameters = tokens(parameters)
+    identity.parameters = {name: _token(value) for name, value in parameters.items()}
     identity.has_intercept = parameters.get("fit_intercept") is not False
     return identity
-
-
-def tokens(parameters: Mapping[str, object]) -> dict[str, Hashable]:
-    return {name: _token(value) for name, value in parameters.items()}
 
 
 def _token(value: object) -> Hashable:
@@ -150,15 +147,15 @@ def _members(named: Any) -> list[Any]:
 
 def is_model(instance: Any) -> bool:
     steps = steps_of(instance)
-    return bool(steps) and any(hasattr(type(steps[-1]), m) for m in ("predict", "fit_predict"))
+    kind = type(steps[-1] if steps else None)
+    return hasattr(kind, "predict") or hasattr(kind, "fit_predict")
 
 
-def sensitivity_of(instance: Any) -> Sensitivity | None:
+def sensitivity_of(instance: Any, parameters: Mapping[str, Hashable]) -> Sensitivity | None:
     kind = type(instance)
     found = SENSITIVITY.get(kind.__name__) if kind.__module__.startswith("sklearn.") else None
     if found is None:
         return None
-    parameters = tokens(parameters_of(instance))
     if any(parameters.get(name) == "precomputed" for name in PRECOMPUTED_SWITCHES):
         return None
     unpenalised = PENALTY_SWITCHES.items() & parameters.items()

@@ -71,9 +71,10 @@ def fingerprint(value: Any, subset: Positions | None = None) -> Fingerprint | No
     positions = sample_positions(length, _WIDE_SAMPLE_ROWS if width > _WIDE else SAMPLE_ROWS)
     cells = _hash_cells(take(value, positions if subset is None else subset[positions]))
     width = cells.shape[1]
-    rows = cells @ _weights(width)
-    columns = _weights(len(rows)) @ cells if width <= _WIDE else None
-    return Fingerprint(length, width, rows, columns, (length, width, hash(rows.tobytes())))
+    rows = _hash_rows(cells)
+    columns = _hash_rows(cells.T) if width <= _WIDE else None
+    summary = rows if columns is None else columns
+    return Fingerprint(length, width, rows, columns, (length, width, summary.tobytes()))
 
 
 def distinct_rows(value: Any, known: Fingerprint) -> Hashes:
@@ -83,7 +84,7 @@ def distinct_rows(value: Any, known: Fingerprint) -> Hashes:
         step = known.length if sparse.issparse(value) else _CELLS_AT_ONCE // known.width + 1
         starts = range(0, known.length, step)
         blocks = (_hash_cells(take(value, slice(start, start + step))) for start in starts)
-        hashes = np.concatenate([cells @ _weights(cells.shape[1]) for cells in blocks])
+        hashes = np.concatenate(list(map(_hash_rows, blocks)))
     ordered = np.sort(hashes)
     return ordered[np.concatenate(([True], ordered[1:] != ordered[:-1]))]
 
@@ -96,9 +97,14 @@ def varied_columns(value: Any, known: Fingerprint) -> Mask:
     return varied
 
 
+def _hash_rows(cells: Any) -> Hashes:
+    hashes: Hashes = cells @ _weights(cells.shape[1])
+    return hashes
+
+
 def _hash_cells(rows: Any) -> Any:
     """Zero hashes to zero, so that a sparse matrix and its dense form agree."""
-    if sparse.issparse(rows):
+    if not isinstance(rows, np.ndarray):
         return sparse.csr_array((_mix(_bits(rows.data)), rows.indices, rows.indptr), rows.shape)
     if rows.dtype.kind == "O":
         return _mix(np.column_stack([_bits(column) for column in rows.T]))

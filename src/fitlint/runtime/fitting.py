@@ -109,7 +109,7 @@ def measure_branches(instance: Any, branches: Sequence[Branch], output: Any) -> 
 
 
 def training_events(instance: Any, training: Train, value: Any = None) -> list[Event]:
-    sensitivity = estimators.sensitivity_of(instance)
+    sensitivity = estimators.sensitivity_of(instance, training.model.parameters)
     if sensitivity is None:
         return [training]
     extremes = extreme_spreads(value)

@@ -55,9 +55,8 @@ def _observe_scaling(entry: Entry, function: Callable[..., Any], args: Any, kwar
     entry.events.append(fit)
     branches, width = [Branch((fit,))], shape_of(result).width
     data = fitting.transformed(entry.place, branches, table.data, width, entry.events)
-    inherited = table.fingerprint and table.fingerprint.columns
     maker = (function.__name__, entry.place)
-    made = Table(fingerprint(result), data, table.order, maker, inherited)
+    made = Table(fingerprint(result), data, table.order, maker, table.columns)
     entry.session.ledger.remember(made, result)
     return result
 

@@ -7,7 +7,8 @@ metadata routing to work on the real methods, and puts nothing into an instance 
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
-from functools import partial, wraps
+from functools import lru_cache, partial, wraps
+from inspect import signature
 from threading import RLock
 from types import CellType, GeneratorType, MethodType
 from typing import Any
@@ -20,6 +21,7 @@ from fitlint.runtime import functions, methods
 from fitlint.runtime.context import Guard, guards, thread
 from fitlint.runtime.splits import observe_splitter
 
+_look_up = object.__getattribute__
 _CLONE = "__sklearn_clone__"
 _ESTIMATOR_NAMES = methods.METHODS | {_CLONE}
 
@@ -29,35 +31,39 @@ class Patches:
 
     def __init__(self, install: Callable[[ExitStack], None]) -> None:
         self._install = install
-        self._undo = ExitStack()
+        self._undo: ExitStack | None = None
         self._holders: set[object] = set()
         self._lock = RLock()
 
     def hold(self, holder: object) -> None:
         with self._lock:
-            was_off = not self._holders
             self._holders.add(holder)
-            if was_off:
+            if self._undo is None:
+                self._undo = ExitStack()
                 self._install(self._undo)
 
     def release(self, holder: object) -> None:
         with self._lock:
             self._holders.discard(holder)
-            if not self._holders:
-                self._undo.close()
+            if self._undo and not self._holders:
+                undo, self._undo = self._undo, None
+                undo.close()
 
 
 def _bound(instance: Any, name: str, method: Any, observer: Callable[..., Any]) -> Any:
     """A bound method with the name and signature of the real one, which pickles as that does."""
     if not (isinstance(method, MethodType) and method.__self__ is instance):
         return method
-    function = method.__func__
+    return MethodType(_observed_method(method.__func__, name, observer), instance)
 
+
+@lru_cache(maxsize=256)
+def _observed_method(function: Any, name: str, observer: Callable[..., Any]) -> Any:
     @wraps(function)
     def observed(self: Any, /, *args: Any, **kwargs: Any) -> Any:
         return observer(self, name, MethodType(function, self), args, kwargs)
 
-    return MethodType(observed, instance)
+    return observed
 
 
 def _clone(instance: Any, name: str, method: Callable[..., Any], args: Any, kwargs: Any) -> Any:
@@ -68,7 +74,7 @@ def _clone(instance: Any, name: str, method: Callable[..., Any], args: Any, kwar
 
 
 def _estimator_attribute(self: Any, name: str) -> Any:
-    found = super(BaseEstimator, self).__getattribute__(name)
+    found = _look_up(self, name)
     if name not in _ESTIMATOR_NAMES:
         return found
     if name == _CLONE:
@@ -85,7 +91,7 @@ def _split(splitter: Any, name: str, method: Callable[..., Any], args: Any, kwar
 
 
 def _splitter_attribute(self: Any, name: str) -> Any:
-    found = object.__getattribute__(self, name)
+    found = _look_up(self, name)
     return _bound(self, name, found, _split) if name == "split" and thread.session else found
 
 
@@ -108,6 +114,7 @@ def _observed(function: Callable[..., Any], observer: Any) -> Callable[..., Any]
     def observed(*args: Any, **kwargs: Any) -> Any:
         return functions.observe(observer, function, args, kwargs)
 
+    vars(observed)["__signature__"] = signature(function)  # It is asked for at every call.
     return observed
 
 

@@ -32,15 +32,22 @@ class Profile(NamedTuple):
 
 
 def profile(value: Any) -> Profile | None:
-    sample = numeric_sample(value, _PROFILE_ROWS)
-    if sample is None:
-        return None
+    """None for a series, which is a target and not the input of a step."""
+    sample = None if getattr(value, "ndim", 2) == 1 else numeric_sample(value, _PROFILE_ROWS)
+    return None if sample is None else Profile(len(sample), *_moments(sample))
+
+
+def _moments(sample: Floats) -> tuple[Floats, Floats]:
+    """The mean and the standard deviation of each column, without its gaps."""
     with np.errstate(all="ignore"):
-        present = np.isfinite(sample)
-        counts = present.sum(axis=0)
-        mean = sample.sum(axis=0, where=present) / counts
-        variance = np.square(sample - mean).sum(axis=0, where=present) / counts
-        return Profile(len(sample), mean, np.sqrt(variance))
+        count: Any = len(sample)
+        mean = np.einsum("ij->j", sample) / count
+        centred = sample - mean
+        if np.isnan(mean).any():
+            count = (~np.isnan(sample)).sum(axis=0)
+            mean = np.nansum(sample, axis=0) / count
+            centred = np.nan_to_num(sample - mean)
+        return mean, np.sqrt(np.einsum("ij,ij->j", centred, centred) / count)
 
 
 def looks_scaled(value: Any) -> bool:
@@ -64,40 +71,43 @@ def most_squeezed(value: Any, ranges: Any = None) -> tuple[int, float] | None:
     sample = numeric_sample(value)
     if sample is None or len(sample) * OUTLIERS < 1:
         return None
-    ordered = np.sort(sample, axis=0)
-    shares = np.full(ordered.shape[1], np.inf)
-    present = (~np.isnan(ordered)).sum(axis=0)
+    ordered = np.sort(sample.T)
     with np.errstate(all="ignore"):
-        for count in set(present[_many_valued(ordered)].tolist()):
-            group = np.flatnonzero(present == count)
-            values = ordered[:count, group]
-            left_out = int(count * OUTLIERS)
-            narrowest = (values[count - left_out - 1 :] - values[: left_out + 1]).min(axis=0)
-            whole = values[-1] - values[0] if ranges is None else np.asarray(ranges)[group]
-            shares[group] = narrowest / whole
-    shares[~(_many_valued(ordered) & (shares > 0))] = np.inf
-    column = int(shares.argmin())
-    return (column, float(shares[column])) if shares[column] < np.inf else None
+        whole = np.fmax.reduce(ordered, axis=1) - ordered[:, 0] if ranges is None else ranges
+        spans = _narrowest_span(ordered)
+        for gappy in np.flatnonzero(np.isnan(ordered[:, -1])):
+            values = ordered[gappy]
+            spans[gappy] = _narrowest_span(values[~np.isnan(values)])
+        shares = spans / whole
+    column = _first_many_valued(sample, shares.argsort(), shares > 0)
+    return None if column is None else (column, float(shares[column]))
+
+
+def _narrowest_span(ordered: Floats) -> Any:
+    """Of all the ways to leave out the outliers at the two ends."""
+    count = ordered.shape[-1]
+    choices = int(count * OUTLIERS) + 1
+    spans = ordered[..., count - choices :] - ordered[..., :choices]
+    return spans.min(axis=-1, initial=np.inf)
 
 
 def extreme_spreads(value: Any) -> tuple[Spread, Spread] | None:
     """The narrowest and the widest of the many-valued columns."""
-    sample = numeric_sample(value, 2 * _PROFILE_ROWS)
+    sample = numeric_sample(value)
     if sample is None:
         return None
-    ordered = np.sort(sample, axis=0)
-    with np.errstate(all="ignore"):
-        # Squares of 1e200 overflow.
-        magnitude = np.maximum(-ordered[0], ordered[-1])
-        deviations = (ordered / magnitude).std(axis=0) * magnitude
-        columns = np.flatnonzero(_many_valued(ordered) & (deviations > 0))
-    if not len(columns):
+    deviations = _moments(sample)[1]
+    if np.isinf(deviations).any():  # Squares of 1e200 overflow.
+        with np.errstate(all="ignore"):
+            deviations = np.where(np.isinf(deviations), np.ptp(sample, axis=0) / 2, deviations)
+    order, usable = deviations.argsort(), deviations > 0
+    narrow, wide = (_first_many_valued(sample, each, usable) for each in (order, order[::-1]))
+    if narrow is None or wide is None:
         return None
-    narrow, wide = (
-        Spread(column_label(value, int(column)), float(deviations[column]))
-        for column in columns[[deviations[columns].argmin(), deviations[columns].argmax()]]
+    return (
+        Spread(column_label(value, narrow), float(deviations[narrow])),
+        Spread(column_label(value, wide), float(deviations[wide])),
     )
-    return narrow, wide
 
 
 def column_label(value: Any, position: int) -> str:
@@ -105,5 +115,9 @@ def column_label(value: Any, position: int) -> str:
     return f"column `{names[position]}`" if names else f"column {position}"
 
 
-def _many_valued(ordered: Floats) -> Any:
-    return (ordered[1:] > ordered[:-1]).sum(axis=0) >= _MANY_VALUES
+def _first_many_valued(sample: Floats, order: Any, usable: Any) -> int | None:
+    for column in order[usable[order]].tolist():
+        ordered = np.sort(sample[:, column])
+        if np.count_nonzero(ordered[1:] > ordered[:-1]) >= _MANY_VALUES:
+            return int(column)
+    return None

@@ -124,7 +124,11 @@ class _MethodCall:
         state, earlier = self.state, None
         if self.guard and not (self.pipeline and self.pipeline.is_guarded):
             earlier = refits.on_disjoint_rows(state, self.table, self.value, self.shape)
-        elif thread.session and fitting.fits_in(state.branches) and not self.frame.ends_in_model:
+        elif (
+            self.entry.is_watched
+            and fitting.fits_in(state.branches)
+            and not self.frame.ends_in_model
+        ):
             # A whole model may rightly be trained on each half in turn.
             earlier = refits.on_held_out_rows(state, self.table)
         if earlier:
@@ -145,12 +149,15 @@ class _MethodCall:
     def _evaluate(self, training: Train) -> None:
         target = self.target.data if self.target else None
         evaluation = Evaluate(self.place, training, self.data, target, self.name == "score")
+        learned = training.features.rows
+        if learned.role is Role.HELD_OUT and learned == self.data.rows:
+            # The linter can look ahead for a test on other rows, which makes this a training score.
+            sides = [side for part in learned.parts for side in part.sides]
+            if self.state.is_tested or any(side.role is Role.TRAINING for side in sides):
+                self.entry.events.append(evaluation)
+                return
+        self.state.is_tested |= learned.role is Role.HELD_OUT and learned != self.data.rows
         self.entry.ask(evaluation)
-        state = self.state
-        if state.last_holdout and evaluation.scored and self.data.rows.role is Role.HELD_OUT:
-            self.entry.questions.append(state.last_holdout)
-        if training.features.rows.role is Role.HELD_OUT and self.data.rows.role is Role.TRAINING:
-            state.last_holdout = evaluation  # The sides of the split are used the other way round.
 
     def _compare_with_fit(self) -> None:
         """A guarded step is held to the standard of a model."""
@@ -160,13 +167,10 @@ class _MethodCall:
             self.entry.questions.append(Evaluate(self.place, training, self.data))
 
     def explain(self, failure: ValueError) -> None:
-        if self.frame.is_pipeline or self.name in _FITTING:
-            if isinstance(failure, NotFittedError) and self.name == "transform":
-                self._unfitted()
-        elif isinstance(failure, NotFittedError):
+        if isinstance(failure, NotFittedError):
             if self.name == "transform":
                 self._unfitted()
-        elif self.state.input:
+        elif self.state.input and not (self.frame.is_pipeline or self.name in _FITTING):
             expected = self.state.input._replace(rows=None)
             self._check_shape(self.shape, expected, is_output=False, since=self.state.fitted_at)
 
@@ -195,7 +199,7 @@ class _MethodCall:
     def _fitted(self) -> None:
         state, instance = self.state, self.instance
         state.fitted_on, state.fitted_at, state.input = self.table, self.place, self.shape
-        state.output = state.last_holdout = None
+        state.output, state.is_tested = None, False
         if self.guard and state.first is None:
             state.first = self.table, self.shape, self.place
         if self.frame.is_pipeline:
@@ -238,7 +242,7 @@ class _MethodCall:
         data = fitting.transformed(self.place, branches, self.data, width, events)
         self.entry.events += events
         if self.state.output is None and fitting.fits_in(branches):
-            self.entry.questions += filter(_scales_an_expansion, events)
+            self.entry.questions += [event for event in events if _scales_an_expansion(event)]
             self._measure_first_output(result)
         given = self.table.fingerprint
         if made is None or (given and made.length != given.length):
@@ -246,7 +250,7 @@ class _MethodCall:
         is_changed = given is None or made.key != given.key
         if is_changed or result is not self.value:
             maker = (self.identity.label, self.place)
-            table = Table(made, data, self.table.order, maker, given and given.columns)
+            table = Table(made, data, self.table.order, maker, self.table.columns)
             # Values that a step left as they were are no evidence that it was applied.
             self.ledger.remember(table, result, supersede=is_changed)
 

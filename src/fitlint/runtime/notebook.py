@@ -15,9 +15,12 @@ from fitlint.diagnostics import Diagnostic
 from fitlint.lineage.events import Event, Trace
 from fitlint.report import render
 from fitlint.report.flow import render_mermaid, render_table
+from fitlint.rules.diagnostic import RULE_NAMES
 from fitlint.rules.rule import Finding
 from fitlint.runtime.session import Session, identity
+from fitlint.runtime.sites import NOTEBOOK
 from fitlint.runtime.watching import watched_by
+from fitlint.suppressions import read_suppressions
 
 _CELLS_KEPT = 200
 _EVENTS_KEPT = 500
@@ -78,6 +81,12 @@ class _NotebookSession(Session):
 
     def record(self, events: Sequence[Event]) -> None:
         self._runs[-1].events.extend(events)
+
+    def is_suppressed(self, finding: Finding) -> bool:
+        comments = read_suppressions(NOTEBOOK, ((run.number, run.text) for run in self._runs))
+        code = finding.code
+        everywhere = any(c.whole_file and c.names(code, RULE_NAMES[code]) for c in comments)
+        return everywhere or super().is_suppressed(finding)
 
     def show(self, finding: Finding, diagnostic: Diagnostic) -> None:
         self._shown.append((finding, self._runs[-1]))

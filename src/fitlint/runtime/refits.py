@@ -46,7 +46,8 @@ def on_disjoint_rows(state: State, table: Table, value: Any, shape: Shape) -> Ea
         return None
     if _in_folds(now) or not _share_no_values(first, table, value):
         return None
-    return place, *(Rows.of(Source(name, Origin.LOADED)) for name in ("first", "second"))  # type: ignore[return-value]
+    before, now = (Rows.of(Source(name, Origin.LOADED)) for name in ("first", "second"))
+    return place, before, now
 
 
 def _in_folds(rows: Rows) -> bool:

@@ -2,11 +2,12 @@
 
 import warnings
 from collections import deque
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from threading import RLock
 
 from fitlint import rules
 from fitlint.diagnostics import Diagnostic
+from fitlint.lineage.data import Step
 from fitlint.lineage.events import Event, Fate, Release, Transform
 from fitlint.lineage.places import Place, Site
 from fitlint.rules.diagnostic import RULE_NAMES, to_diagnostic
@@ -16,8 +17,8 @@ from fitlint.runtime.estimators import ByIdentity, State
 from fitlint.runtime.ledger import Ledger
 from fitlint.runtime.sites import FrameSite, excerpt, listing_of
 from fitlint.runtime.slices import comparable_sources, slice_for, taken_as_separate
-from fitlint.runtime.tables import SeenCut
-from fitlint.suppressions import silencing
+from fitlint.runtime.tables import SeenCut, SeenFit
+from fitlint.suppressions import Suppression, silencing
 
 _OUTPUTS_KEPT = 16
 
@@ -34,8 +35,8 @@ class Session:
         self.lock = RLock()
         self.raises = raises
         self.has_models = False
-        self.reported: set[Hashable] = set()
-        self._outputs: deque[Transform] = deque(maxlen=_OUTPUTS_KEPT)
+        self.reported: set[tuple[str, str, Site]] = set()
+        self._outputs: deque[Release] = deque(maxlen=_OUTPUTS_KEPT)
 
     def continue_from(self, outer: "Session") -> None:
         """A nested block knows what the enclosing one does, and has only its own mode."""
@@ -48,12 +49,17 @@ class Session:
 
     def record(self, events: Sequence[Event]) -> None:
         """Takes note of the events of a call, before they are judged."""
-        self._outputs.extend(event for event in events if isinstance(event, Transform))
+        for event in events:
+            if isinstance(event, Transform):
+                self._outputs.append(Release(event.place, event.output, Fate.LEFT))
+            elif isinstance(event, SeenFit) and event.squeeze:
+                data = event.input.then(Step(event.operation.effect, event))
+                self._outputs.append(Release(event.place, data, Fate.LEFT))
 
     def finish(self) -> None:
         """In a block that only prepares data, the fits count although no model uses them."""
         if not self.has_models:
-            self.report(judge([Release(e.place, e.output, Fate.LEFT) for e in self._outputs]))
+            self.report(judge(self._outputs))
 
     def report(self, findings: Iterable[Finding], explained: ValueError | None = None) -> None:
         """`explained` is the exception with which the call failed, if it did."""
@@ -61,7 +67,7 @@ class Session:
         for finding in _first_of_each(findings):
             stops = self.raises and finding.severity == "error"
             is_new = identity(finding) not in self.reported
-            if not (stops or is_new) or _is_suppressed(finding):
+            if not (stops or is_new) or self.is_suppressed(finding):
                 continue
             diagnostic = to_diagnostic(finding, finding.place, excerpt)
             if is_new:
@@ -74,6 +80,15 @@ class Session:
         if errors:
             raise error_class(explained)(errors) from explained
 
+    def is_suppressed(self, finding: Finding) -> bool:
+        place = finding.place
+        listings = dict.fromkeys(listing_of(site) for site in (*place.chain, place.site))
+
+        def suppressions_of(path: str) -> Iterator[Suppression]:
+            return (s for each in listings if each.path == path for s in each.suppressions)
+
+        return bool(silencing(finding.code, RULE_NAMES[finding.code], place, suppressions_of))
+
     def show(self, finding: Finding, diagnostic: Diagnostic) -> None:
         site = finding.place.site
         filename = site.filename if isinstance(site, FrameSite) else site.path
@@ -84,7 +99,7 @@ class Session:
 def judge(events: Sequence[Event]) -> list[Finding]:
     with taken_as_separate(comparable_sources(events)):
         findings = rules.find(slice_for(events))
-    return _one_for_each_cause(findings)
+    return findings and _one_for_each_cause(findings)
 
 
 def identity(finding: Finding) -> tuple[str, str, Site]:
@@ -117,16 +132,3 @@ def _one_for_each_cause(findings: list[Finding]) -> list[Finding]:
         for finding in findings
         if not (finding.code == "FL301" and finding.place in shapes)
     ]
-
-
-def _is_suppressed(finding: Finding) -> bool:
-    place = finding.place
-    listings = dict.fromkeys(listing_of(site) for site in (*place.chain, place.site))
-    return bool(
-        silencing(
-            finding.code,
-            RULE_NAMES[finding.code],
-            place,
-            lambda path: (s for each in listings if each.path == path for s in each.suppressions),
-        )
-    )

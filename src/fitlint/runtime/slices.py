@@ -5,8 +5,9 @@ from contextlib import contextmanager
 
 from fitlint.lineage.data import Data, Fit
 from fitlint.lineage.events import CrossValidate, Evaluate, Event, Release, Trace, Train, Transform
+from fitlint.lineage.observations import SensitiveTraining
 from fitlint.lineage.operations import Learning
-from fitlint.lineage.rows import Origin, Source
+from fitlint.lineage.rows import Origin, Role, Source
 from fitlint.runtime.tables import SeenCut, SeenFit, SeenSource, SeenStep
 
 
@@ -14,27 +15,52 @@ def slice_for(events: Iterable[Event]) -> Trace:
     """The events, each after those that made its data."""
     found: dict[Event, None] = {}
     for event in events:
-        training = event.training if isinstance(event, Evaluate) else None
-        for each in (training, event) if training else (event,):
-            for data in _data_in(each):
-                found.update(dict.fromkeys(_making_of(data)))
-            found[each] = None
+        for data in _data_in(event):
+            if isinstance(event, Train | Release):  # The others show which rows are held out.
+                found.update(dict.fromkeys(_splits_behind(data)))
+            found.update(dict.fromkeys(_making_of(data)))
+        found[event] = None
     return Trace(found)
 
 
 def _data_in(event: Event) -> list[Data]:
     if isinstance(event, Train | Evaluate | CrossValidate):
-        return [data for data in (event.features, event.target) if data is not None]
+        earlier = _data_in(event.training) if isinstance(event, Evaluate) and event.training else []
+        return earlier + [data for data in (event.features, event.target) if data is not None]
+    if isinstance(event, SensitiveTraining):
+        return [event.training.features]
     if isinstance(event, Transform):
         return [event.output]
     return [event.data] if isinstance(event, Release) else []
 
 
+def _learned_from_itself(data: Data) -> bool:
+    """Whether these are training rows, and all that prepared them was fitted on just them."""
+    return all(fit.rows == data.rows and fit.rows.role is Role.TRAINING for fit in data.fits)
+
+
+def is_by_the_book(event: Event) -> bool:
+    """Whether this is the usual training or evaluation, which the rules need not be shown."""
+    if not isinstance(event, Train | Evaluate) or (event.target and event.target.fits):
+        return False
+    if isinstance(event, Train):
+        return event.model.has_intercept and _learned_from_itself(event.features)
+    training, given = event.training, event.features
+    return (
+        training is not None
+        and is_by_the_book(training)
+        and given.fits == training.features.fits
+        and given.rows.overlaps(training.features.rows) is False
+    )
+
+
+def _splits_behind(data: Data) -> Iterator[Event]:
+    cuts = (side.cut for part in data.rows.parts for side in part.sides)
+    splits = (split for cut in cuts if isinstance(cut, SeenCut) for split in cut.splits.values())
+    return (split for split in splits if split.input.rows.shares_source(data.rows))
+
+
 def _making_of(data: Data) -> Iterator[Event]:
-    for part in data.rows.parts:
-        for side in part.sides:
-            if isinstance(side.cut, SeenCut):
-                yield from side.cut.splits.values()
     for step in data.steps:
         if step.fit:
             yield step.fit

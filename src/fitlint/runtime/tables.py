@@ -100,3 +100,7 @@ class Table:
     maker: tuple[str, Place] | None = None
     inherited: Hashes | None = None
     """The columns of the maker's input. One that it left as it was says nothing about it."""
+
+    @property
+    def columns(self) -> Hashes | None:
+        return self.fingerprint.columns if self.fingerprint else None
