@@ -18,10 +18,10 @@ def locate(importer: str, name: str, level: int, root: str, disk: Disk) -> str |
         return _module_in(folder, parts, disk)
     if not parts:
         return None
-    for base in _search_path(folder, parts[0], root, disk):
+    for base in dict.fromkeys(_search_path(folder, parts[0], root, disk)):
         found = _module_in(base, parts, disk)
         # A module or a regular package hides those of the same name further down the path.
-        if found or _module_in(base, parts[:1], disk):
+        if found or (parts[1:] and _module_in(base, parts[:1], disk)):
             return found
     return None
 

@@ -1,6 +1,6 @@
 """`[tool.fitlint]`, and the options that override it."""
 
-# ruff: noqa: PTH109, PTH113, PTH118, PTH120, PTH123
+# ruff: noqa: PTH109, PTH110, PTH113, PTH118, PTH120, PTH123
 
 import os
 import sys
@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from fitlint.catalog import Declarations
 from fitlint.diagnostics import Severity
 from fitlint.project.errors import SettingsError, unknown
-from fitlint.project.files import absolute, ancestors, cause, relative, shown
+from fitlint.project.files import absolute, cause, relative, shown
 from fitlint.project.patterns import Patterns
 from fitlint.project.selection import ALL_CODES, codes_for
 
@@ -62,7 +62,7 @@ class Configuration:
         self._select = None if options.select is None else codes_for(options.select)
         self._ignore = codes_for(options.ignore)
         self._settings: dict[str, Settings] = {}
-        self._marked: dict[str, bool] = {}
+        self._roots: dict[str, str | None] = {}
 
     def settings(self, folder: str) -> Settings:
         """From the nearest `pyproject.toml` that has a `[tool.fitlint]` table."""
@@ -76,13 +76,17 @@ class Configuration:
 
     def root(self, folder: str) -> str:
         """The top of the project around a folder. Without a mark, it is where the user stands."""
-        for above in ancestors(folder):
-            if above not in self._marked:
-                markers = (os.path.join(above, name) for name in _ROOT_MARKERS)
-                self._marked[above] = any(map(os.path.exists, markers))
-            if self._marked[above]:
-                return above
-        return os.getcwd() if relative(folder, os.getcwd()) else folder
+        marked = self._marked_root(folder)
+        return marked or (os.getcwd() if relative(folder, os.getcwd()) else folder)
+
+    def _marked_root(self, folder: str) -> str | None:
+        if folder not in self._roots:
+            parent = os.path.dirname(folder)
+            if any(os.path.exists(os.path.join(folder, name)) for name in _ROOT_MARKERS):
+                self._roots[folder] = folder
+            else:
+                self._roots[folder] = self._marked_root(parent) if parent != folder else None
+        return self._roots[folder]
 
     def _overridden(self, settings: Settings) -> Settings:
         options = self.options
