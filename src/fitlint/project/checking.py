@@ -72,7 +72,7 @@ def _collector_paused() -> Iterator[None]:
     """While a tree is in use, each collection would walk all of it and free nothing."""
     was_enabled = gc.isenabled()
     if was_enabled:
-        gc.collect(0)  # The last file's tree is still in the CPU's cache: later it costs fourfold.
+        gc.collect(0)  # Cheapest now, while the last file's tree is still in the CPU's cache.
     gc.disable()
     try:
         yield
