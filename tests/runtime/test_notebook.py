@@ -35,6 +35,7 @@ def test_the_example_in_a_real_kernel():
     assert shown["mistake"].startswith("error[FL101]: `scaler` is fitted again")
     assert "cell 3:3:" in shown["mistake"]
     assert "FL101 at cell 3, line 3" in shown["table"]
+    assert "training (331)" in shown["table"]
     assert shown["load"] == shown["split"] == shown["correction"] == ""
     assert shown["model"].startswith("R^2 = 0.3")
     assert shown["diagram"].startswith("```mermaid\nflowchart")

@@ -81,6 +81,8 @@ class Data(NamedTuple):
     width: int | None = None
     column: str | None = None
     """Its name, if it is one named column."""
+    length: int | None = None
+    """The number of rows, which only the runtime knows."""
 
     @property
     def steps(self) -> list[Step]:

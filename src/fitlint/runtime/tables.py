@@ -101,6 +101,10 @@ class Table:
     inherited: Hashes | None = None
     """The columns of the maker's input. One that it left as it was says nothing about it."""
 
+    def __post_init__(self) -> None:
+        if self.fingerprint:
+            self.data = self.data._replace(length=self.fingerprint.length)
+
     @property
     def columns(self) -> Hashes | None:
         return self.fingerprint.columns if self.fingerprint else None

@@ -102,6 +102,7 @@ class Graph:
         stage = self._stage(action, subject, self._lanes.of(data.rows), event.place.site)
         stage.places.append(event.place)
         stage.take(feeders)
+        stage.length = data.length
         if sets_width:
             stage.widths[data.width, data.width] = None
         self.stage_of[event] = stage

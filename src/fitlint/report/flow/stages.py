@@ -28,6 +28,7 @@ class Stage:
     lane: Lane | None
     span: Span | None
     effect: Effect | None = None
+    length: int | None = None
     places: list[Place] = field(default_factory=list)
     widths: dict[tuple[int | None, int | None], None] = field(default_factory=dict)
     """The columns that go in and come out, each time it runs. Like the next two, an ordered set."""

@@ -32,7 +32,7 @@ def _row(stage: Stage, home: str) -> tuple[str, ...]:
     return (
         " ".join(finding.code for finding in stage.findings),
         stage.where(home),
-        stage.lane.value if stage.lane else "",
+        (stage.lane.value if stage.lane else "") + (f" ({stage.length})" if stage.length else ""),
         stage.title,
         ", ".join(lessons),
         stage.columns(),
