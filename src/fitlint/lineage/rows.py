@@ -39,6 +39,8 @@ class Selection:
     """A way of picking some rows. Subclasses know which other selections they exclude."""
 
     site: Site | None
+    is_paired: bool = field(default=False, kw_only=True)
+    """Whether the program also picks rows that it excludes, which makes the two a split."""
 
     def excludes(self, other: "Selection") -> bool:
         """Whether no row can be picked by both. Asked both ways round."""

@@ -137,6 +137,7 @@ def _releases_that_count(trace: Trace) -> Iterator[Release]:
                 for step, reach in data.history
                 if step.fit
                 and step.fit.rows.role is Role.HELD_OUT
+                and step.fit not in trained_fits
                 and any(step.fit.is_like(fit) for fit in trained_fits)
             )
             data = data._replace(history=history)

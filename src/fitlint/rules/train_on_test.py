@@ -15,13 +15,16 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         if not (training and evaluation.scored and _in_one_run(training, evaluation)):
             continue
         learned = training.features.rows
-        if training.model.clusters or rows.role is not Role.HELD_OUT or not learned.overlaps(rows):
+        if training.model.clusters or not learned.overlaps(rows):
+            continue
+        by_hand = None if training in tested else _cut_by_hand(evidence, training, rows)
+        if rows.role is not Role.HELD_OUT and by_hand is None:
             continue
         if training.model.place is None and training.features.has(Effect.UNKNOWN):
             continue  # Unseen code made the model, and may have held the rows out by itself.
         if learned.role is Role.HELD_OUT and training in tested:
             continue  # It is tested on other rows, so these are its training rows after all.
-        cut = _cut_site(rows)
+        cut = _cut_site(rows) or by_hand
         if cut is None and rows.covers(learned):
             continue  # Only a name says that they are held out, and there are no other rows.
         yield Finding(
@@ -38,6 +41,20 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 def _in_one_run(training: Train, evaluation: Evaluate) -> bool:
     first, second = training.place, evaluation.place
     return first.entry == second.entry and compatible(first.conditions, second.conditions)
+
+
+def _cut_by_hand(evidence: Evidence, training: Train, rows: Rows) -> Site | None:
+    """Slices and masks have no roles. Of a pair, the one that alone is scored is the test."""
+    learned = training.features.rows
+    if any(side.role for part in rows.parts for side in part.sides) or rows.covers(learned):
+        return None
+    scored = (e for e in evidence.trace.of(Evaluate) if e.training is training and e.scored)
+    if any(each.features.rows != rows for each in scored):
+        return None
+    own = frozenset.intersection(*(part.selections for part in rows.parts))
+    own -= frozenset.intersection(*(part.selections for part in learned.parts))
+    sites = [each.site for each in own if each.is_paired and each.site]
+    return max(sites, key=lambda site: site.span()[2:], default=None)
 
 
 def _cut_site(rows: Rows) -> Site | None:

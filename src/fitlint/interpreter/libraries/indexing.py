@@ -1,5 +1,7 @@
 """Reading rows and columns of a table: by key, by position and as attributes."""
 
+from collections import deque
+
 import libcst as cst
 
 from fitlint import catalog
@@ -28,6 +30,7 @@ from fitlint.lineage.rows import Origin, Rows, Selection, Side
 
 INDEX = "<index>"
 """The column name of a table's row labels."""
+_RECENT_PICKS = 4
 
 
 class Axes(Items):
@@ -142,7 +145,8 @@ def pick_rows(m: Machine, table: Thing, key: Value, node: cst.CSTNode) -> Thing:
     if key.mask:
         storage.show(m, key, node)  # What only decides which rows stay is no feature.
     label = chosen.rows.parts[0].source.label
-    if not key.mask and names_indices(label) and role_of(label):
+    is_traced = key.mask or extra_selections(chosen.rows, data.rows)
+    if not is_traced and names_indices(label) and role_of(label):
         return tables.derived(table, side_by_name(m, data, label, node))
     for selection in [key.mask] if key.mask else extra_selections(chosen.rows, data.rows):
         data = restricted(m, data, selection, node)
@@ -152,6 +156,11 @@ def pick_rows(m: Machine, table: Thing, key: Value, node: cst.CSTNode) -> Thing:
 def restricted(m: Machine, data: Data, selection: Selection, node: cst.CSTNode) -> Data:
     if isinstance(selection, Side):
         m.emit(Split(m.place(node), selection.cut, data))
+    recent: deque[Selection] = m.intern(("picks", data.rows), lambda: deque(maxlen=_RECENT_PICKS))
+    for other in recent:
+        if selection.excludes(other) or other.excludes(selection):
+            selection.is_paired = other.is_paired = True
+    recent.append(selection)
     return data._replace(rows=data.rows.select(selection))
 
 
