@@ -55,7 +55,7 @@ VALIDATION_KEYWORDS = (*keras.VALIDATION_KEYWORDS, *boosting.VALIDATION_KEYWORDS
 ML_TRACE = re.compile(
     r"sklearn|imblearn|category_encoders|xgboost|lightgbm|catboost|statsmodels|keras|pyspark"
     r"|torch|\.\s*(?:fit|predict|partial_fit)\w*\s*\(|train_test_split|get_dummies"
-    r"|[Tt]rain(?s:.*?)(?:[Tt]est|[Vv]al)|[Tt]est(?s:.*?)[Tt]rain"
+    r"|(?<![a-wz])[Tt]rain"
 )
 """Code without a match, and without an import of project code that has one, is not parsed."""
 

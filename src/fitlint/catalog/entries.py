@@ -148,6 +148,8 @@ class Entry(NamedTuple):
     """The names of the leading parameters, where they matter."""
     features: Parameter = Parameter(1, ("X",))
     target: Parameter = Parameter(2, ("y",))
+    has_layers: bool = False
+    """Whether it is a model that applies the fitted transformers that it is built from."""
     fit_copies: bool = False
     """Whether `fit` returns a new object and leaves this one as it was."""
 

@@ -4,7 +4,9 @@ from fitlint.lineage.operations import Effect, Learning
 LIBRARY = Library(
     packages=("keras", "tensorflow", "tf_keras", "scikeras"),
     names={
-        **each(Meaning.MODEL, "Sequential Model KerasClassifier KerasRegressor"),
+        **each(Meaning.MODEL, "Model KerasClassifier KerasRegressor"),
+        **each(Meaning.MODEL, "Sequential", has_layers=True),
+        **operations("Normalization", Learning.VALUES, Effect.SCALE, "mean and spread"),
         **operations("Tokenizer TextVectorization", Learning.VALUES, Effect.CONVERT, "vocabulary"),
         **each(Meaning.SAME, "convert_to_tensor constant cast reshape expand_dims"),
         **each(Meaning.SAME, "pad_sequences to_categorical"),
@@ -24,5 +26,6 @@ LIBRARY = Library(
     },
 )
 
+ADD_LAYER = "add"
 VALIDATION_KEYWORDS = ("validation_data",)
 VALIDATION_SHARE = "validation_split"

@@ -11,8 +11,8 @@ _STATISTICS = statistics(
 )
 _SHARED = {
     **_STATISTICS,
-    **each(Meaning.SAME, "copy astype reshape ravel flatten squeeze transpose nonzero"),
-    **each(Meaning.SUMMARY, "sum nansum prod any all unique argsort"),
+    **each(Meaning.SAME, "copy astype reshape ravel flatten squeeze transpose nonzero unique"),
+    **each(Meaning.SUMMARY, "sum nansum prod any all argsort"),
     **each(Meaning.TAKE, "take"),
 }
 

@@ -17,7 +17,8 @@ _SHARED = {
     **each(Meaning.MERGE, "merge merge_asof"),
     **each(Meaning.IS_MISSING, "isna isnull"),
     **each(Meaning.IS_PRESENT, "notna notnull"),
-    **each(Meaning.SUMMARY, "value_counts unique crosstab pivot_table pivot melt"),
+    **each(Meaning.SAME, "unique"),
+    **each(Meaning.SUMMARY, "value_counts crosstab pivot_table pivot melt"),
 }
 
 LIBRARY = Library(

@@ -28,7 +28,7 @@ from fitlint.interpreter.values import (
 from fitlint.lineage.data import Data, Estimator, Fit
 from fitlint.lineage.events import Event, Trace
 from fitlint.lineage.places import Place, Site
-from fitlint.lineage.rows import Source
+from fitlint.lineage.rows import Role, Source
 from fitlint.source.parsing import ParsedCell
 from fitlint.source.sites import NodeSite
 
@@ -108,6 +108,7 @@ class Machine(ABC):
         self.times_entered: dict[cst.CSTNode, int] = {}
         self.definitions: list[Function | Class] = []
         self.unnamed_sources: set[Source] = set()
+        self.last_named: dict[Role, Data] = {}
         self.applied: set[Fit] = set()
         self.maybe_fitted: set[Estimator] = set()
         self.unused_pipelines: dict[Estimator, Learner] = {}

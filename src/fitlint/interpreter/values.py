@@ -1,6 +1,6 @@
 """What the interpreter knows about a value."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any, NamedTuple
@@ -12,7 +12,7 @@ from fitlint.interpreter.state import Choice, Slot
 from fitlint.lineage.data import Data, Estimator, Fit, Reach
 from fitlint.lineage.events import Train
 from fitlint.lineage.operations import Operation
-from fitlint.lineage.rows import Rows, Selection
+from fitlint.lineage.rows import Selection
 from fitlint.source.sites import NodeSite
 
 
@@ -32,13 +32,21 @@ NONE, TRUE, FALSE = Const(None), Const(True), Const(False)
 class Symbol(Value):
     """A number, text or truth value that is not known. Equal expressions give the same symbol."""
 
-    varies: bool = False
-    """Whether it changes from one round of a loop to the next."""
-    counts: frozenset[Rows] = frozenset()
-    """The rows whose numbers it adds or subtracts."""
+    span: tuple[Hashable, Hashable] | None = None
+    """If it changes from one round of a loop to the next: the bounds of that loop's counter."""
+    terms: frozenset[Hashable] = frozenset()
+    """What it adds or subtracts. Rows stand for their number."""
     text: str = ""
     """The part of it that is known."""
     negates: Value | None = None
+
+    @staticmethod
+    def counter() -> "Symbol":
+        return Symbol(span=(None, None))
+
+
+def span_among(values: Iterable[object]) -> tuple[Hashable, Hashable] | None:
+    return next((each.span for each in values if isinstance(each, Symbol) and each.span), None)
 
 
 class Shape(Enum):

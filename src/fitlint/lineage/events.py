@@ -7,7 +7,7 @@ from typing import Protocol, TypeVar
 
 from fitlint.lineage.data import Data, Estimator, Step
 from fitlint.lineage.places import Place
-from fitlint.lineage.rows import Cut, Role
+from fitlint.lineage.rows import Cut, Role, Rows
 
 
 class Event(Protocol):
@@ -22,6 +22,15 @@ class Split:
     place: Place
     cut: Cut
     input: Data
+
+
+@dataclass(eq=False, slots=True)
+class NamePair:
+    """Two parts of one table that share no rows are named as its training and its test part."""
+
+    place: Place
+    training: Rows
+    held: Rows
 
 
 @dataclass(eq=False, slots=True)

@@ -4,7 +4,16 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from fitlint.lineage.data import Data, Fit
-from fitlint.lineage.events import CrossValidate, Evaluate, Fate, Release, Split, Trace, Train
+from fitlint.lineage.events import (
+    CrossValidate,
+    Evaluate,
+    Fate,
+    NamePair,
+    Release,
+    Split,
+    Trace,
+    Train,
+)
 from fitlint.lineage.places import Conditions, Site, compatible
 from fitlint.lineage.rows import Role, Rows, Side
 
@@ -57,8 +66,9 @@ def find_holdouts(trace: Trace) -> Iterator[Holdout]:
         if evaluation.training is None:
             yield from declared.around(evaluation.features, evaluation, Role.HELD_OUT)
     for release in _releases_that_count(trace):
-        if role := release.data.rows.role:
-            yield from declared.around(release.data, release, role)
+        role = release.data.rows.role
+        for each in [role] if role else Role:
+            yield from declared.around(release.data, release, each)
 
 
 def _present(*data: Data | None) -> tuple[Data, ...]:
@@ -86,6 +96,7 @@ class _Declared:
 
     def __init__(self, trace: Trace) -> None:
         self._splits = {(split.cut, split.input.rows): None for split in trace.of(Split)}
+        self._pairs = {(pair.training, pair.held): None for pair in trace.of(NamePair)}
         fitted = Rows.union(fit.rows for fit in trace.of(Fit))
         self._named = {
             role: Rows(tuple(p for p in fitted.parts if p.source.role is role and p.role is role))
@@ -108,6 +119,10 @@ class _Declared:
         for cut, whole in self._splits:
             if cut in own and whole.covers(rows):
                 yield from (whole.select(side) for side in cut.sides if side.role is opposite)
+        for training, held in self._pairs:
+            mine, other = (training, held) if role is Role.TRAINING else (held, training)
+            if mine.covers(rows):
+                yield other
         if rows.role is role and self._named[opposite].parts:
             yield self._named[opposite]
 

@@ -4,7 +4,7 @@ from fitlint.lineage.data import Data, Fit, Step
 from fitlint.lineage.events import Evaluate, Train
 from fitlint.lineage.operations import Effect, Learning
 from fitlint.lineage.places import compatible
-from fitlint.lineage.rows import Origin
+from fitlint.lineage.rows import Origin, Role
 from fitlint.rules.evidence import Evidence
 from fitlint.rules.rule import Finding, Rule, notes
 
@@ -14,12 +14,16 @@ _COMPARED = (Effect.SCALE, Effect.EXPAND, Effect.CONVERT)
 
 def check(evidence: Evidence) -> Iterator[Finding]:
     reported = set()
-    for evaluation in evidence.trace.of(Evaluate):
-        training = evaluation.training
-        if training is None or not _comparable(training, evaluation):
-            continue
-        expected, given = _compared(training.features), _compared(evaluation.features)
-        if len(expected) == len(given) and all(map(_is_one_fit, expected, given)):
+    pairs = [
+        (each, each.training, _compared(each.training.features), _compared(each.features))
+        for each in evidence.trace.of(Evaluate)
+        if each.training and _comparable(each.training, each)
+    ]
+    # Two tests that could not be decided may be one, so a line that is right on some path is right.
+    right = {each.place[:2] for each, _, expected, given in pairs if _agree(expected, given)}
+    for evaluation, training, expected, given in pairs:
+        place = evaluation.place
+        if _agree(expected, given) or (place.conditions and place[:2] in right):
             continue
         if any(fit in evidence.leaks for fit in given if fit not in expected):
             continue
@@ -55,8 +59,9 @@ def _comparable(training: Train, evaluation: Evaluate) -> bool:
     if learned.shares_source(given):
         return True
     # Typed-in rows, and rows of unknown origin, may be in the model's units already.
-    both_loaded = learned.comes_from(Origin.LOADED) and given.comes_from(Origin.LOADED)
-    return both_loaded or bool(learned.role and given.role and not given.comes_from(Origin.MADE_UP))
+    if learned.comes_from(Origin.UNKNOWN) and given.comes_from(Origin.UNKNOWN):
+        return (learned.role, given.role) == (Role.TRAINING, Role.HELD_OUT)
+    return learned.comes_from(Origin.LOADED) and given.comes_from(Origin.LOADED)
 
 
 def _compared(data: Data) -> list[Fit]:
@@ -81,6 +86,10 @@ def _encodes_whole_rows(step: Step, everywhere: bool) -> bool:
 
 def _kind(fit: Fit) -> str:
     return fit.operation.name if fit.estimator else "statistics by hand"
+
+
+def _agree(expected: list[Fit], given: list[Fit]) -> bool:
+    return len(expected) == len(given) and all(map(_is_one_fit, expected, given))
 
 
 def _is_one_fit(first: Fit, second: Fit) -> bool:

@@ -32,7 +32,7 @@ def augmented(m: Machine, node: cst.AugAssign) -> bool:
         return True
     new = operators.binary(m, operator, old, operand, node)
     if isinstance(new, Const) and m.repeating:
-        new = Symbol(varies=True)
+        new = Symbol.counter()
     if isinstance(old, Thing) and m.data(old) and (data := m.data(new)):
         writing.overwrite(m, old, data)  # Arrays change in place, so their aliases change too.
         old.prediction, new = getattr(new, "prediction", None), old

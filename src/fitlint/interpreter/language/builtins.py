@@ -24,6 +24,7 @@ from fitlint.interpreter.values import (
     Symbol,
     Thing,
     Value,
+    span_among,
 )
 
 _LONGEST_KNOWN_RANGE = 4
@@ -62,14 +63,15 @@ def _range(m: Machine, call: Call, first: Value) -> Value:
     is_known = len(bounds) < 3 and all(type(bound) is int for bound in bounds)
     if is_known and not range(*bounds)[_LONGEST_KNOWN_RANGE:]:
         return Items.of(*map(Const, range(*bounds)))
-    return Items.of(Symbol(varies=True), exact=False)
+    start, stop = [None, *map(m.token, call.arguments[:2])][-2:]
+    return Items.of(Symbol(span_among(call.arguments) or (start or None, stop)), exact=False)
 
 
 def _enumerate(m: Machine, call: Call, iterable: Value) -> Value:
     values, exact, _ = containers.iterate(m, iterable, call.node)
     start = call.constant(1, "start") if call.get(1, "start") else 0
     is_known = exact and type(start) is int
-    numbers = [Const(start + i) if is_known else Symbol(varies=True) for i in range(len(values))]
+    numbers = [Const(start + i) if is_known else Symbol.counter() for i in range(len(values))]
     return Items.of(*map(Items.of, numbers, values), exact=exact)
 
 
@@ -137,8 +139,8 @@ def _number(m: Machine, call: Call, value: Value) -> Value:
 def _extreme(name: str) -> Callable[[Machine, Call, Value], Value]:
     def handle(m: Machine, call: Call, first: Value) -> Value:
         if not any(tables.carries_anything(m, each) for each in call.arguments):
-            varies = any(isinstance(each, Symbol) and each.varies for each in call.arguments)
-            return m.intern((name, *map(m.token, call.arguments)), lambda: Symbol(varies))
+            span = span_among(call.arguments)
+            return m.intern((name, *map(m.token, call.arguments)), lambda: Symbol(span))
         return _as(m, name if len(call.arguments) == 1 else "clip", call)
 
     return handle

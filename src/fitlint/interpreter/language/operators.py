@@ -1,7 +1,7 @@
 """Operators and truth. Constants are folded, and data is left to the libraries."""
 
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
 import libcst as cst
@@ -22,6 +22,7 @@ from fitlint.interpreter.values import (
     Thing,
     Value,
     is_blank,
+    span_among,
 )
 
 SYMBOLS = {
@@ -63,6 +64,7 @@ _FOLDED: dict[str, Callable[[Any, Any], Any]] = {
 }
 _NEGATED = {"!=": "==", "not in": "in"}
 _LARGEST_FOLDED = 10**12
+_MOST_TERMS = 12
 _LONGEST_TEXT = 500
 
 
@@ -153,11 +155,13 @@ def _folded(symbol: str, left: Value, right: Value) -> Const | None:
 
 def _unknown_result(m: Machine, symbol: str, left: Value, right: Value) -> Value:
     key = (symbol, m.token(left), m.token(right))
-    symbols = [each for each in (left, right) if isinstance(each, Symbol)]
-    if not symbols:
+    if not isinstance(left, Symbol) and not isinstance(right, Symbol):
         return m.intern(key, Thing)
-    counts = frozenset().union(*(each.counts for each in symbols if symbol in "+-"))
-    return m.intern(key, lambda: Symbol(any(each.varies for each in symbols), counts))
+    terms: set[Hashable] = set()
+    for each in (left, right) if symbol in "+-" else ():
+        terms |= {m.token(each), *(each.terms if isinstance(each, Symbol) else ())}
+    kept = frozenset(terms if len(terms) <= _MOST_TERMS else ())
+    return m.intern(key, lambda: Symbol(span_among([left, right]), kept))
 
 
 def _text_of(value: Value) -> str:

@@ -23,7 +23,10 @@ from fitlint.lineage.operations import Effect
 
 
 def binary(m: Machine, operator: str, left: Value, right: Value, node: cst.CSTNode) -> Value | None:
-    if operator == "-" and m.data(left) and m.data(right):
+    first, second = m.data(left), m.data(right)
+    if operator == "+" and first and second and tables.are_opposites(first, second):
+        return Thing(tables.stacked([first, second]))  # They are lists.
+    if operator == "-" and first and second:
         scoring.compare_with_truth(m, [t for t in (left, right) if isinstance(t, Thing)], node)
     effect = Effect.SCALE if operator in ("-", "/", "*") else Effect.IMPUTE
     result = combining.combine(m, [left, right], node, effect)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from fitlint import catalog
 from fitlint.catalog.entries import Entry, Meaning
 from fitlint.catalog.scikit_learn import MEMBER_LISTS
+from fitlint.interpreter.libraries import tables
 from fitlint.interpreter.libraries.unseen import lose_sight_of
 from fitlint.interpreter.machine import Call, Machine
 from fitlint.interpreter.state import Slot
@@ -37,7 +38,9 @@ def construct(m: Machine, call: Call, name: str, entry: Entry) -> Learner:
         has_intercept=parameters.get("fit_intercept") is not False,
         clusters=entry.meaning is Meaning.CLUSTERER,
     )
-    members = tuple(_members(m, call, kind, entry.meaning))
+    members = (
+        layers_in(m, call) if entry.has_layers else tuple(_members(m, call, kind, entry.meaning))
+    )
     learner = Learner(estimator, entry, catalog.configured(entry, parameters), members)
     if entry.meaning is Meaning.SEQUENCE:
         m.unused_pipelines[estimator] = learner
@@ -45,6 +48,13 @@ def construct(m: Machine, call: Call, name: str, entry: Entry) -> Learner:
         for value in call.values:
             lose_sight_of(m, value)
     return learner
+
+
+def layers_in(m: Machine, call: Call) -> tuple[Member, ...]:
+    given = (leaf for value in call.values for leaf in tables.leaves(m, value))
+    return tuple(
+        Member(None, each) for each in given if isinstance(each, Learner) and each.operation
+    )
 
 
 def _members(m: Machine, call: Call, kind: str, meaning: Meaning) -> list[Member]:

@@ -1,7 +1,7 @@
 """Method calls on estimators, and their attributes."""
 
 from fitlint import catalog
-from fitlint.catalog import scikit_learn
+from fitlint.catalog import keras, scikit_learn
 from fitlint.catalog.entries import Meaning, Verb
 from fitlint.interpreter.libraries import composites, construction, models, tables, transformers
 from fitlint.interpreter.libraries.unseen import call_unseen, lose_sight_of
@@ -18,7 +18,6 @@ from fitlint.interpreter.values import (
     Value,
 )
 from fitlint.lineage.data import Data
-from fitlint.lineage.events import Evaluate
 from fitlint.lineage.operations import Effect
 
 _TRANSFORMING = (Verb.TRANSFORM, Verb.FIT_TRANSFORM, Verb.INVERT, Verb.RESAMPLE)
@@ -74,8 +73,7 @@ def _as_model(
     m: Machine, model: Learner, verb: Verb, call: Call, features: Data, target: Data | None
 ) -> Value:
     if verb is Verb.SCORE:
-        training = models.training_of(m, model)
-        m.emit(Evaluate(m.place(call.node), training, features, target, scored=True))
+        models.evaluate(m, model, call, features, target, scored=True)
         return Thing()
     models.train(m, model, call, features, target, adds=verb is Verb.FIT_MORE)
     return Thing(Data(features.rows)) if verb is Verb.FIT_PREDICT else model
@@ -85,6 +83,8 @@ def _other_method(m: Machine, learner: Learner, name: str, call: Call) -> Value:
     used = transformers.last_fit(m, learner)
     if used and used.operation.effect is Effect.SELECT and name.startswith("get_"):
         return Statistic((used,))
+    if learner.entry.has_layers and name == keras.ADD_LAYER:
+        learner.members += construction.layers_in(m, call)
     if not name.startswith("get_"):
         lose_sight_of(m, learner)
     return call_unseen(m, call)

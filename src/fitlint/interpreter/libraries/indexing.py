@@ -1,6 +1,7 @@
 """Reading rows and columns of a table: by key, by position and as attributes."""
 
 from collections import deque
+from collections.abc import Hashable
 
 import libcst as cst
 
@@ -22,6 +23,7 @@ from fitlint.interpreter.values import (
     Symbol,
     Thing,
     Value,
+    span_among,
 )
 from fitlint.lineage.data import Data, Step
 from fitlint.lineage.events import Split
@@ -81,9 +83,16 @@ def split_key(m: Machine, owner: Value, key: Value) -> tuple[Value | None, Value
         first, second, *_ = m.contents(key).values
         return first, second
     is_position = isinstance(key, Const) and type(key.value) is int
-    is_position |= isinstance(key, Symbol) and key.varies
+    is_position |= _span_of(m, key) is not None
     picks_rows = isinstance(owner, Indexer) or isinstance(key, Slice) or _picks_rows(m, key)
     return (key, None) if picks_rows or is_position else (None, key)
+
+
+def _span_of(m: Machine, key: Value) -> tuple[Hashable, Hashable] | None:
+    if isinstance(key, Slice):
+        is_window = span_among([key.start]) and span_among([key.stop])
+        return span_among([key.stop]) if is_window else None
+    return span_among(m.contents(key).values if isinstance(key, Items) else [key])
 
 
 def _picks_rows(m: Machine, key: Value) -> bool:
@@ -133,6 +142,8 @@ def aligned(data: Data) -> Data:
 
 def pick_rows(m: Machine, table: Thing, key: Value, node: cst.CSTNode) -> Thing:
     data = tables.as_data(m, table, node)
+    if (span := _span_of(m, key)) and table.shape is not Shape.ROW:
+        return _window(m, table, key, span, node)
     if isinstance(key, Slice):
         return table if is_everything(key) else _slice(m, table, key, node)
     if isinstance(key, Const | Symbol):
@@ -173,12 +184,31 @@ def _slice(m: Machine, table: Thing, key: Slice, node: cst.CSTNode) -> Thing:
         stop = None
     if rows := _joined_tables_between(data.rows, start, stop):
         return tables.derived(table, data._replace(rows=rows))
-    moves = [isinstance(bound, Symbol) and bound.varies for bound in (start, stop)]
-    selection = m.intern(
-        (data.rows, start, stop), lambda: Range(m.site(node), data.rows, start, stop, any(moves))
+    return tables.derived(
+        table, _between(m, data, start, stop, bool(span_among([start, stop])), node)
     )
-    picked = data if start is None and stop is None else restricted(m, data, selection, node)
-    return tables.derived(table, picked, Shape.ROW if all(moves) else None)
+
+
+def _window(
+    m: Machine, table: Thing, key: Value, span: tuple[Hashable, Hashable], node: cst.CSTNode
+) -> Thing:
+    """One of the rows or windows that a loop steps through, which all lie within its bounds."""
+    data = tables.as_data(m, table, node)
+    rows = _between(m, data, *span, True, node).rows
+    if isinstance(key, Slice):
+        window = _between(m, data, m.token(key.start), m.token(key.stop), True, node).rows
+        for selection in extra_selections(window, data.rows):
+            rows = rows.select(selection)
+    return tables.derived(table, data._replace(rows=rows), Shape.ROW)
+
+
+def _between(
+    m: Machine, data: Data, start: Hashable, stop: Hashable, moves: bool, node: cst.CSTNode
+) -> Data:
+    if start is None and stop is None:
+        return data
+    key = (data.rows, start, stop, moves)
+    return restricted(m, data, m.intern(key, lambda: Range(m.site(node), *key)), node)
 
 
 def _joined_tables_between(rows: Rows, start: object, stop: object) -> Rows | None:
@@ -188,7 +218,7 @@ def _joined_tables_between(rows: Rows, start: object, stop: object) -> Rows | No
     def boundary(bound: object, otherwise: int) -> int | None:
         if bound is None:
             return otherwise
-        counts = bound.counts if isinstance(bound, Symbol) and not bound.varies else frozenset()
+        counts = bound.terms if isinstance(bound, Symbol) and not bound.span else frozenset()
         seams = (i for i in range(1, len(parts)) if {Rows(parts[:i]), Rows(parts[i:])} & counts)
         return next(seams, None)
 

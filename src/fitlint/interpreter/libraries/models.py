@@ -16,8 +16,9 @@ from fitlint.interpreter.values import (
     Thing,
     Value,
 )
-from fitlint.lineage.data import Data
+from fitlint.lineage.data import Data, Step
 from fitlint.lineage.events import CrossValidate, Evaluate, Train
+from fitlint.lineage.operations import Effect
 from fitlint.lineage.rows import Rows
 
 
@@ -37,16 +38,32 @@ def train(
     if adds and (earlier := training_of(m, model)):
         features = features._replace(rows=Rows.union([earlier.features.rows, features.rows]))
     place = m.place(call.node)
-    training = Train(place, model.estimator, features, target)
+    training = Train(place, model.estimator, _through_layers(m, model, call, features), target)
     m.emit(training)
     m.state.write(model.lesson, Lesson(training=training))
     share = call.keywords.get(VALIDATION_SHARE)
     validation = [call.keywords[k] for k in catalog.VALIDATION_KEYWORDS if k in call.keywords]
     sets = [pair for value in validation for pair in _validation_sets(m, value)]
     for pair in sets:
-        m.emit(Evaluate(place, training, *examples(m, call, *pair), scored=True))
+        evaluate(m, model, call, *examples(m, call, *pair), scored=True)
     if share is not None and m.token(share) and not sets:
-        m.emit(CrossValidate(place, features, target))
+        m.emit(CrossValidate(place, training.features, target))
+
+
+def evaluate(
+    m: Machine, model: Learner, call: Call, features: Data, target: Data | None, scored: bool
+) -> Evaluate:
+    prepared = _through_layers(m, model, call, features)
+    event = Evaluate(m.place(call.node), training_of(m, model), prepared, target, scored)
+    m.emit(event)
+    return event
+
+
+def _through_layers(m: Machine, model: Learner, call: Call, features: Data) -> Data:
+    for layer in model.members:
+        output = m.call_method(layer.value, "transform", call.passing(Thing(features)))
+        features = tables.as_data(m, output, call.node)
+    return features
 
 
 def _validation_sets(m: Machine, value: Value) -> Iterator[tuple[Value, Value | None]]:
@@ -75,11 +92,12 @@ def training_of(m: Machine, model: Learner) -> Train | None:
 def predict(m: Machine, model: Learner, call: Call, value: Value | None) -> Thing:
     """Without data, it is a forecast, whose rows are those of whatever it is compared with."""
     training = training_of(m, model)
-    has_rows = isinstance(value, Thing) or (value is not None and not isinstance(value, Const))
+    has_rows = not isinstance(value, Const)
     features = examples(m, call, value, None)[0] if value and has_rows else None
     if features:
-        m.emit(Evaluate(m.place(call.node), training, features))
-    result = Thing(Data(features.rows) if features else tables.as_data(m, Thing(), call.node))
+        features = evaluate(m, model, call, features, None, scored=False).features
+    rows_predicted = (features or tables.as_data(m, Thing(), call.node)).rows
+    result = Thing(Data(rows_predicted).then(Step(Effect.UNKNOWN)))
     result.prediction = Prediction(model, training, features)
     return result
 

@@ -9,8 +9,8 @@ from fitlint.interpreter.libraries import tables
 from fitlint.interpreter.machine import Machine
 from fitlint.interpreter.values import Learner, Thing, Value
 from fitlint.lineage.data import Data
-from fitlint.lineage.events import Split
-from fitlint.lineage.rows import Cut, Role
+from fitlint.lineage.events import Fate, NamePair, Release, Split
+from fitlint.lineage.rows import Cut, Role, Side
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _PART = re.compile(
@@ -59,13 +59,29 @@ def named(m: Machine, value: Value, name: str, node: cst.CSTNode) -> Value:
     if role and guesses:
         return tables.derived(value, _settled(m, guesses, name, node))
     data = tables.as_data(m, value, node) if role else m.data(value)
-    if data and len(parts := data.rows.parts) == 1 and not parts[0].selections:
+    if data and role and data.rows.parts[0].selections:
+        _pair_up(m, data, role, node)
+    elif data and len(parts := data.rows.parts) == 1 and not parts[0].selections:
         source = parts[0].source
         if source in m.unnamed_sources:
             m.unnamed_sources.remove(source)
             source.role = source.role or role
             source.label = name if source.label == "data" else source.label
     return value
+
+
+def _pair_up(m: Machine, data: Data, role: Role, node: cst.CSTNode) -> None:
+    """A lone slice is no split, but two that exclude each other and are named as one are."""
+    opposite = m.last_named.get(Role.HELD_OUT if role is Role.TRAINING else Role.TRAINING)
+    m.last_named[role] = data
+    if opposite is None or not data.rows.shares_source(opposite.rows):
+        return
+    training, held = (data, opposite) if role is Role.TRAINING else (opposite, data)
+    separator = held.rows.separator(training.rows)
+    if separator and not (isinstance(separator, Side) and separator.role):
+        place = m.place(node)
+        m.emit(NamePair(place, training.rows, held.rows))
+        m.emit(Release(place, training, Fate.SPLIT))
 
 
 def _settled(m: Machine, guesses: tuple[Data, ...], name: str, node: cst.CSTNode) -> Data:

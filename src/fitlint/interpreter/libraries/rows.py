@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from fitlint.interpreter.libraries import combining, indexing, masks, tables
-from fitlint.interpreter.libraries.selections import Filter
+from fitlint.interpreter.libraries.selections import Filter, extra_selections
 from fitlint.interpreter.machine import Call, Machine
 from fitlint.interpreter.values import (
     NONE,
@@ -18,7 +18,7 @@ from fitlint.interpreter.values import (
 )
 from fitlint.lineage.data import Data, Fit, Step
 from fitlint.lineage.operations import Effect, Learning, Operation
-from fitlint.lineage.rows import Cut
+from fitlint.lineage.rows import NO_ROWS, Cut, Role
 
 _OVERSAMPLING = Operation("resampling", Learning.VALUES, Effect.OVERSAMPLE)
 _USUAL_HEAD = 5
@@ -39,14 +39,9 @@ def stack_rows(m: Machine, call: Call) -> Value:
 
 def stack_columns(m: Machine, call: Call) -> Value:
     first, *others = operands = _operands(m, call)
-    if any(_lies_apart(first, other) for other in others):
+    if any(tables.are_opposites(first, other) for other in others):
         return stack_rows(m, call)  # Flat arrays are joined end to end.
     return _joined(m, call, tables.side_by_side(operands).then(Step(Effect.REARRANGE)))
-
-
-def _lies_apart(first: Data, second: Data) -> bool:
-    ours, theirs = first.rows, second.rows
-    return bool(ours.role and theirs.role and ours.role is not theirs.role)
 
 
 def _joined(m: Machine, call: Call, data: Data) -> Thing:
@@ -77,8 +72,8 @@ def tail(m: Machine, call: Call, table: Thing) -> Value:
     size = call.get(1, "n") or Const(_USUAL_HEAD)
     if isinstance(size, Const) and type(size.value) is int:
         return _between(m, call, table, Const(-size.value), NONE)
-    counts = size.counts if isinstance(size, Symbol) else frozenset()
-    return _between(m, call, table, m.intern(("last", size), lambda: Symbol(counts=counts)), NONE)
+    terms = size.terms if isinstance(size, Symbol) else frozenset()
+    return _between(m, call, table, m.intern(("last", size), lambda: Symbol(terms=terms)), NONE)
 
 
 def skip(m: Machine, call: Call, table: Thing) -> Value:
@@ -106,9 +101,9 @@ def filter_rows(m: Machine, call: Call, table: Thing) -> Value:
 
 def _with_replacement(m: Machine, call: Call, data: Data) -> Data:
     """Drawing from one class balances the classes; drawing from all rows is a bootstrap."""
-    selections = (each for part in data.rows.parts for each in part.selections)
-    tests = (test for each in selections if isinstance(each, Filter) for test in each.tests)
-    if not any(test.operator in ("==", "!=") for test in tests):
+    shared = extra_selections(data.rows, NO_ROWS)
+    tests = (test for each in shared if isinstance(each, Filter) for test in each.tests)
+    if data.rows.role is Role.HELD_OUT or not any(test.operator in ("==", "!=") for test in tests):
         return data
     fit = Fit(m.place(call.node), _OVERSAMPLING, data, argument=m.argument_site(call))
     return combining.apply_fits(m, data, [fit], Effect.OVERSAMPLE, call.node)
@@ -176,7 +171,7 @@ def example_of(m: Machine, value: Value) -> tuple[Value, ...] | None:
 
 def iterate_rows(m: Machine, call: Call, table: Thing) -> Value:
     row = tables.element(m, table, call.node)
-    return Items.of(Items.of(Symbol(varies=True), row), exact=False)
+    return Items.of(Items.of(Symbol.counter(), row), exact=False)
 
 
 def reshaped(m: Machine, call: Call, table: Thing, shape: Shape) -> Value:

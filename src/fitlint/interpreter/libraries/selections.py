@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from fitlint.interpreter.machine import Machine
+from fitlint.interpreter.values import Symbol
 from fitlint.lineage.rows import Rows, Selection, Side
 
 _LEAST_SHARE_BEFORE_LOOKBACK = 0.75
@@ -25,7 +26,7 @@ class Range(Deliberate):
     start: Any
     stop: Any
     moves: bool = False
-    """Whether its bounds change from one round of a loop to the next."""
+    """Whether it comes from a loop, and so is no part that the author has set aside."""
 
     def excludes(self, other: Selection) -> bool:
         if not isinstance(other, Range) or other.of != self.of:
@@ -33,8 +34,12 @@ class Range(Deliberate):
         stop, start = self.stop, other.start
         if stop is None or start is None:
             return False
-        if stop == start or self.moves or other.moves:
-            return bool(stop == start)
+        if stop == start:
+            return True
+        if self.moves or other.moves:
+            are_numbers = type(stop) is int and type(start) is int
+            follows = isinstance(start, Symbol) and not start.span and stop in start.terms
+            return (are_numbers and 0 < stop <= start) or (follows and type(stop) is not int)
         is_head_and_tail = self.start is None and other.stop is None
         if type(stop) is int and type(start) is int:
             if (stop < 0) != (start < 0):

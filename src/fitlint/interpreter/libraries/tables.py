@@ -56,7 +56,7 @@ def as_data(m: Machine, value: Value, node: cst.CSTNode | None) -> Data:
 
 
 def examples_of(m: Machine, dataset: Instance, node: cst.CSTNode) -> Items:
-    example = m.call_method(dataset, "__getitem__", Call(node, [Symbol(varies=True)], {}))
+    example = m.call_method(dataset, "__getitem__", Call(node, [Symbol.counter()], {}))
     return Items.of(example, exact=False)
 
 
@@ -121,6 +121,12 @@ def stacked(several: Sequence[Data]) -> Data:
     return side_by_side(several)._replace(rows=rows)
 
 
+def are_opposites(first: Data, second: Data) -> bool:
+    """Whether one is training rows and the other held out, so that they cannot lie side by side."""
+    ours, theirs = first.rows.role, second.rows.role
+    return bool(ours and theirs and ours is not theirs)
+
+
 def derived(origin: Thing, data: Data, shape: Shape | None = None) -> Thing:
     result = Thing(data, shape or origin.shape)
     result.prediction = origin.prediction
@@ -171,4 +177,4 @@ def count(m: Machine, value: Value) -> Symbol:
     data = m.data(value)
     if data is None or (isinstance(value, Thing) and value.shape is Shape.ROW):
         return m.intern(("len", value), Symbol)
-    return m.intern(("len", data.rows), lambda: Symbol(counts=frozenset([data.rows])))
+    return m.intern(("len", data.rows), lambda: Symbol(terms=frozenset([data.rows])))
