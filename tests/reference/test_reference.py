@@ -2,13 +2,14 @@ import inspect
 
 import pytest
 from mlxtend.data import boston_housing_data
+from sklearn.linear_model import Ridge
 from sklearn.preprocessing import PolynomialFeatures
 
 from fitlint import check_source, reference
 from fitlint.demo import mistakes
 from fitlint.demo.datasets import generated
 from fitlint.demo.tour import column_groups
-from fitlint.runtime import watch
+from fitlint.runtime import guard, watch
 
 TABLES = pytest.mark.parametrize(
     "load", [boston_housing_data, lambda: generated()[:2]], ids=["boston", "generated"]
@@ -39,6 +40,12 @@ def test_both_forms_are_equal_and_clean_when_watched(load):
     with watch() as session:
         assert reference.step_by_step(*load()).score == reference.as_pipeline(*load())
     assert session.findings == []
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_guarded_model_accepts_its_narrow_products(monkeypatch):
+    monkeypatch.setattr(reference, "Ridge", lambda: guard(Ridge()))
+    assert round(reference.step_by_step(*boston_housing_data()).score, 3) == 0.753
 
 
 def test_it_is_clean_under_the_linter():

@@ -87,6 +87,7 @@ def test_arrays_keep_their_types(data, convert):
         pd.Series(["a", None], dtype="category"),
         pd.Index([1, 2]),
         sparse.csr_array((3, 4)),
+        sparse.csr_array(([1.0], [2**40], [0, 1]), shape=(1, 2**41)),
         sparse.dok_array(np.eye(3, dtype=complex)),
         {0: 1},
         None,

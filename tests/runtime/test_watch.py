@@ -318,6 +318,13 @@ def test_a_model_scored_on_unscaled_data(data, parts, finds, split_is_seen, wron
         model.score(parts.X_test if wrong else by_hand, parts.y_test)
 
 
+def test_a_step_that_changes_nothing(data, finds):
+    with finds():
+        X_train, X_test, y_train, _ = train_test_split(1.0 * (data[0] > 10), data[1])
+        scaler = MaxAbsScaler()
+        Ridge().fit(scaler.fit_transform(X_train), y_train).predict(scaler.transform(X_test).copy())
+
+
 @wrong_and_right("FL101")
 def test_a_column_transformer(frame, finds, wrong, codes):
     prepare = make_column_transformer(

@@ -98,7 +98,14 @@ def varied_columns(value: Any, known: Fingerprint) -> Mask:
 
 
 def _hash_rows(cells: Any) -> Hashes:
-    hashes: Hashes = cells @ _weights(cells.shape[1])
+    hashes: Hashes
+    if isinstance(cells, np.ndarray):
+        hashes = cells @ _weights(cells.shape[1])
+    else:  # It may have billions of columns.
+        cells = cells.tocsr()
+        totals = np.zeros(len(cells.data) + 1, np.uint64)
+        np.cumsum(cells.data * _weights_at(cells.indices), out=totals[1:])
+        hashes = np.diff(totals[cells.indptr])
     return hashes
 
 
@@ -129,4 +136,8 @@ def _mix(bits: Hashes) -> Hashes:
 
 @lru_cache(maxsize=32)
 def _weights(count: int) -> Hashes:
-    return _mix(_mix(np.arange(1, count + 1, dtype=np.uint64))) | np.uint64(1)
+    return _weights_at(np.arange(count))
+
+
+def _weights_at(positions: NDArray[Any]) -> Hashes:
+    return _mix(_mix(positions.astype(np.uint64) + np.uint64(1))) | np.uint64(1)

@@ -104,6 +104,8 @@ def extreme_spreads(value: Any) -> tuple[Spread, Spread] | None:
     narrow, wide = (_first_many_valued(sample, each, usable) for each in (order, order[::-1]))
     if narrow is None or wide is None:
         return None
+    if deviations[wide] <= 0.5 and sample.min() == 0 and np.isclose(sample.max(), 1):
+        return None  # Min-max scaled, and perhaps expanded, out of sight.
     return (
         Spread(column_label(value, narrow), float(deviations[narrow])),
         Spread(column_label(value, wide), float(deviations[wide])),

@@ -26,6 +26,7 @@ _TRANSFORMING = ("transform", "fit_transform")
 _EVALUATING = ("predict", "predict_proba", "predict_log_proba", "decision_function", "score")
 METHODS = frozenset({*_FITTING, *_TRANSFORMING, *_EVALUATING, "partial_fit"})
 
+_OFTEN_IDLE = (Effect.IMPUTE, Effect.SELECT, Effect.COMPUTE)
 _FEATURE_KEYWORDS = ("X", "raw_documents", "raw_X", "y")
 
 
@@ -248,6 +249,11 @@ class _MethodCall:
         if made is None or (given and made.length != given.length):
             return
         is_changed = given is None or made.key != given.key
+        if not is_changed and any(
+            fit.operation.effect not in _OFTEN_IDLE for fit in fitting.fits_in(branches)
+        ):
+            # Whether a copy of other data went through this step too cannot be told either.
+            data = data.then(Step(Effect.UNKNOWN), width)
         if is_changed or result is not self.value:
             maker = (self.identity.label, self.place)
             table = Table(made, data, self.table.order, maker, self.table.columns)
