@@ -152,6 +152,16 @@ def test_slices_by_hand(rows, finds, wrong, codes):
         Ridge().fit(scaled[:cut], X[:cut, 0]).predict(scaled[cut:])
 
 
+@pytest.mark.parametrize("shuffle", [True, False])
+@wrong_and_right("FL103")
+def test_a_scaled_target(data, finds, shuffle, wrong, codes):
+    X, y = data[0], data[1].reshape(-1, 1)
+    with finds(*codes):
+        X_train, _, y_train, _ = train_test_split(X, y, shuffle=shuffle)
+        scaler = StandardScaler().fit(y if wrong else y_train)
+        Ridge().fit(X_train, scaler.transform(y_train).ravel())
+
+
 def test_fits_that_reach_no_model(data, finds):
     X, y = data
     with finds():

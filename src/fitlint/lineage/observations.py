@@ -48,6 +48,8 @@ class Squeeze:
 
 
 OUTLIERS = 0.01
+SLIVER = 0.05
+"""A share of the range that is too small."""
 
 
 class Sensitivity(Enum):

@@ -1,18 +1,16 @@
 from collections.abc import Iterator
 
 from fitlint.lineage.events import Release
-from fitlint.lineage.observations import OUTLIERS, SensitiveTraining, Squeeze
+from fitlint.lineage.observations import OUTLIERS, SLIVER, SensitiveTraining, Squeeze
 from fitlint.rules import story
 from fitlint.rules.evidence import Evidence
 from fitlint.rules.rule import Finding, Rule, notes
-
-_SLIVER = 0.05
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
     trace = evidence.trace
     for squeeze in trace.of(Squeeze):
-        if squeeze.share >= _SLIVER:
+        if squeeze.share >= SLIVER:
             continue
         fit = squeeze.fit
         models = [e.place for e in trace.of(SensitiveTraining) if fit in e.training.features.fits]

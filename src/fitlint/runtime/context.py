@@ -68,6 +68,8 @@ class Frame:
     ends_in_model: bool = False
     declared: tuple[Any, int] | None = None
     """The model at the end of a guarded pipeline, and the width that it must get."""
+    folds: list[Any] = field(default_factory=list)
+    """The latest indices that a splitter made within this call."""
 
 
 class _Thread(threading.local):

@@ -119,7 +119,7 @@ def _hash_cells(rows: Any) -> Any:
 
 
 def _bits(cells: NDArray[Any]) -> Hashes:
-    floats = numbers(cells)
+    floats = cells if cells.dtype == np.float64 else numbers(cells)
     if floats is not None:
         return (floats + 0.0).view(np.uint64)  # The sum is a copy, in which -0.0 is 0.0.
     hashes = np.fromiter((hash(str(cell)) for cell in cells.ravel()), np.int64, cells.size)

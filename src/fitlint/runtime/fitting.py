@@ -103,7 +103,7 @@ def measure_branches(instance: Any, branches: Sequence[Branch], output: Any) -> 
         low, high = steps[-1].feature_range
         if sample is not None:
             scaled = sample[:, columns[name]]
-            if found := most_squeezed(scaled, [high - low] * scaled.shape[1]):
+            if found := most_squeezed(scaled, high - low):
                 label = f"column {found[0]} of `{name}`"
                 fit.squeeze = Squeeze(fit.place, fit, label, found[1])
 
@@ -112,5 +112,11 @@ def training_events(instance: Any, training: Train, value: Any = None) -> list[E
     sensitivity = estimators.sensitivity_of(instance, training.model.parameters)
     if sensitivity is None:
         return [training]
-    extremes = extreme_spreads(value)
+    data = training.features
+    is_just_scaled = [(step.effect, reach) for step, reach in data.history[-1:]] == [
+        (Effect.SCALE, None)
+    ]
+    extremes = None if is_just_scaled else extreme_spreads(value)
+    if extremes is None and not any(isinstance(fit, SeenFit) and fit.squeeze for fit in data.fits):
+        return [training]
     return [training, SensitiveTraining(training.place, training, sensitivity, extremes)]

@@ -36,7 +36,7 @@ def _observe_validation(entry: Entry, function: Callable[..., Any], args: Any, k
     given = dict(zip(("estimator", "X", "y"), args, strict=False)) | kwargs
     ledger = entry.session.ledger
     features = ledger.identify(given.get("X")).data
-    target = None if given.get("y") is None else ledger.identify(given["y"]).data
+    target = ledger.identify_target(given.get("y"))
     result = function(*args, **kwargs)
     cross_validated(entry, given.get("estimator"), features, target)
     return result

@@ -6,7 +6,6 @@ metadata routing to work on the real methods, and puts nothing into an instance 
 """
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
 from functools import lru_cache, partial, wraps
 from inspect import signature
 from threading import RLock
@@ -19,7 +18,7 @@ from sklearn.model_selection._split import _RepeatedSplits
 
 from fitlint.runtime import functions, methods
 from fitlint.runtime.context import Guard, guards, thread
-from fitlint.runtime.splits import observe_splitter
+from fitlint.runtime.splits import observe_splitter, overhear
 
 _look_up = object.__getattribute__
 _CLONE = "__sklearn_clone__"
@@ -29,25 +28,26 @@ _ESTIMATOR_NAMES = methods.METHODS | {_CLONE}
 class Patches:
     """A set of patches that stays on for as long as anyone holds it."""
 
-    def __init__(self, install: Callable[[ExitStack], None]) -> None:
-        self._install = install
-        self._undo: ExitStack | None = None
+    def __init__(self, switch: Callable[[bool], None]) -> None:
+        self._switch = switch
+        self._is_on = False
         self._holders: set[object] = set()
         self._lock = RLock()
 
     def hold(self, holder: object) -> None:
         with self._lock:
             self._holders.add(holder)
-            if self._undo is None:
-                self._undo = ExitStack()
-                self._install(self._undo)
+            self._update()
 
     def release(self, holder: object) -> None:
         with self._lock:
             self._holders.discard(holder)
-            if self._undo and not self._holders:
-                undo, self._undo = self._undo, None
-                undo.close()
+            self._update()
+
+    def _update(self) -> None:
+        if self._is_on != bool(self._holders):
+            self._is_on = not self._is_on
+            self._switch(self._is_on)
 
 
 def _bound(instance: Any, name: str, method: Any, observer: Callable[..., Any]) -> Any:
@@ -84,8 +84,10 @@ def _estimator_attribute(self: Any, name: str) -> Any:
 
 def _split(splitter: Any, name: str, method: Callable[..., Any], args: Any, kwargs: Any) -> Any:
     folds = method(*args, **kwargs)
-    if thread.session is None or thread.frame or not isinstance(folds, GeneratorType):
+    if thread.session is None or not isinstance(folds, GeneratorType):
         return folds
+    if thread.frame:
+        return overhear(thread.frame, folds)
     arrays = [*args[:2], kwargs.get("X"), kwargs.get("y")]
     return observe_splitter(thread.session, splitter, folds, arrays)
 
@@ -95,9 +97,11 @@ def _splitter_attribute(self: Any, name: str) -> Any:
     return _bound(self, name, found, _split) if name == "split" and thread.session else found
 
 
-def _intercept(undo: ExitStack, base: type, lookup: Callable[[Any, str], Any]) -> None:
-    setattr(base, "__getattribute__", lookup)  # noqa: B010
-    undo.callback(delattr, base, "__getattribute__")
+def _intercept(base: type, lookup: Callable[[Any, str], Any], on: bool) -> None:
+    if on:
+        setattr(base, "__getattribute__", lookup)  # noqa: B010
+    else:
+        delattr(base, "__getattribute__")
 
 
 def _inner_cells(function: Any) -> Iterator[CellType]:
@@ -125,15 +129,14 @@ _FUNCTION_PATCHES = [
 ]
 
 
-def _patch_functions_and_splitters(undo: ExitStack) -> None:
+def _patch_functions_and_splitters(on: bool) -> None:
     for base in (BaseCrossValidator, BaseShuffleSplit, _RepeatedSplits):
-        _intercept(undo, base, _splitter_attribute)
+        _intercept(base, _splitter_attribute, on)
     for cell, original, observed in _FUNCTION_PATCHES:
-        cell.cell_contents = observed
-        undo.callback(setattr, cell, "cell_contents", original)
+        cell.cell_contents = observed if on else original
 
 
-ESTIMATORS = Patches(partial(_intercept, base=BaseEstimator, lookup=_estimator_attribute))
+ESTIMATORS = Patches(partial(_intercept, BaseEstimator, _estimator_attribute))
 SPLITS = Patches(_patch_functions_and_splitters)
 guards.on_last_gone = partial(ESTIMATORS.release, guards)
 

@@ -6,6 +6,7 @@ from collections.abc import Hashable
 from typing import Any
 
 from fitlint.lineage.data import Data
+from fitlint.runtime.arrays import shape_of
 from fitlint.runtime.fingerprints import fingerprint
 from fitlint.runtime.matching import trace_back
 from fitlint.runtime.tables import Table, new_rows
@@ -22,6 +23,11 @@ class Ledger:
     def __init__(self) -> None:
         self._recent: OrderedDict[Hashable, Table] = OrderedDict()
         self._alive: OrderedDict[int, tuple[weakref.ref[Any], Table]] = OrderedDict()
+        self._made_widths: set[int] = set()
+
+    def identify_target(self, value: Any) -> Data | None:
+        """A target matters only if it was prepared, and mostly nothing of its width was."""
+        return self.identify(value).data if shape_of(value).width in self._made_widths else None
 
     def identify(self, value: Any) -> Table:
         new = fingerprint(value)
@@ -42,6 +48,8 @@ class Ledger:
         """`supersede` says whether copies of these values now come from this table."""
         if table.fingerprint is None:
             return
+        if table.maker:
+            self._made_widths.add(table.fingerprint.width)
         if table.fingerprint.length >= _FEWEST_ROWS:
             key = table.fingerprint.key
             if supersede or key not in self._recent:

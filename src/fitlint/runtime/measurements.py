@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fitlint.lineage.observations import OUTLIERS, Spread
+from fitlint.lineage.observations import OUTLIERS, SLIVER, Spread
 from fitlint.runtime.arrays import Floats, numeric_sample, shape_of, take
 
 _MANY_VALUES = 10
@@ -71,8 +71,10 @@ def most_squeezed(value: Any, ranges: Any = None) -> tuple[int, float] | None:
     sample = numeric_sample(value)
     if sample is None or len(sample) * OUTLIERS < 1:
         return None
-    ordered = np.sort(sample.T)
     with np.errstate(all="ignore"):
+        if ranges is not None and _is_spread_out(sample, ranges):
+            return None
+        ordered = np.sort(sample.T)
         whole = np.fmax.reduce(ordered, axis=1) - ordered[:, 0] if ranges is None else ranges
         spans = _narrowest_span(ordered)
         for gappy in np.flatnonzero(np.isnan(ordered[:, -1])):
@@ -81,6 +83,14 @@ def most_squeezed(value: Any, ranges: Any = None) -> tuple[int, float] | None:
         shares = spans / whole
     column = _first_many_valued(sample, shares.argsort(), shares > 0)
     return None if column is None else (column, float(shares[column]))
+
+
+def _is_spread_out(sample: Floats, ranges: Any) -> bool:
+    """Spares the sort. Of two rows further apart than a sliver, one must be an outlier."""
+    allowed = int(len(sample) * OUTLIERS)
+    pairs = 4 * (allowed + 1)
+    far_apart = abs(sample[:pairs] - sample[-pairs:]) > SLIVER * ranges
+    return bool(far_apart.sum(axis=0).min() > allowed)
 
 
 def _narrowest_span(ordered: Floats) -> Any:
@@ -104,7 +114,7 @@ def extreme_spreads(value: Any) -> tuple[Spread, Spread] | None:
     narrow, wide = (_first_many_valued(sample, each, usable) for each in (order, order[::-1]))
     if narrow is None or wide is None:
         return None
-    if deviations[wide] <= 0.5 and sample.min() == 0 and np.isclose(sample.max(), 1):
+    if deviations[wide] <= 0.5 and sample.min() == 0 and abs(sample.max() - 1) < 1e-6:
         return None  # Min-max scaled, and perhaps expanded, out of sight.
     return (
         Spread(column_label(value, narrow), float(deviations[narrow])),

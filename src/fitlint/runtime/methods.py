@@ -18,7 +18,7 @@ from fitlint.runtime.context import Entry, Frame, current_session, guards, state
 from fitlint.runtime.estimators import Branch
 from fitlint.runtime.fingerprints import fingerprint
 from fitlint.runtime.measurements import looks_scaled, profile
-from fitlint.runtime.tables import Order, Table
+from fitlint.runtime.tables import Table
 from fitlint.runtime.validation import cross_validated
 
 _FITTING = ("fit", "fit_transform", "fit_predict", "fit_resample")
@@ -108,10 +108,7 @@ class _MethodCall:
             self._refuse_refit()
         if self.frame.is_pipeline:
             return
-        has_target = self.target_value is not None and (
-            self.is_model or self.name == "fit_resample"
-        )
-        self.target = self.ledger.identify(self.target_value) if has_target else None
+        self.target = self.ledger.identify_target(self.target_value) if self.is_model else None
         if self.frame.declared and self.frame.declared[0] is self.instance:
             self._check_shape(self.shape, Shape(width=self.frame.declared[1]), is_output=False)
         if self.name in _FITTING:
@@ -148,8 +145,7 @@ class _MethodCall:
             self.data = self.data.then(Step(Effect.UNKNOWN), self.data.width)
 
     def _evaluate(self, training: Train) -> None:
-        target = self.target.data if self.target else None
-        evaluation = Evaluate(self.place, training, self.data, target, self.name == "score")
+        evaluation = Evaluate(self.place, training, self.data, self.target, self.name == "score")
         learned = training.features.rows
         if learned.role is Role.HELD_OUT and learned == self.data.rows:
             # The linter can look ahead for a test on other rows, which makes this a training score.
@@ -193,9 +189,7 @@ class _MethodCall:
                 self._transformed(result)
             self._check_output(shape_of(result))
         elif self.name == "fit_resample" and not self.frame.is_pipeline:
-            for table, output in zip((self.table, self.target), result, strict=False):
-                if table:
-                    self._resampled(table, output)
+            self._resampled(result[0])
 
     def _fitted(self) -> None:
         state, instance = self.state, self.instance
@@ -226,8 +220,8 @@ class _MethodCall:
     def _trained(self) -> None:
         if self.container:
             self.identity.name = self.container.name
-        target = self.target.data if self.target else None
-        self.identity.clusters = target is None
+        target = self.target
+        self.identity.clusters = self.target_value is None
         training = self.state.training = Train(self.place, self.identity, self.data, target)
         self.entry.session.has_models = True
         if isinstance(self.instance, BaseSearchCV):
@@ -274,13 +268,10 @@ class _MethodCall:
             ranges = None if result is self.value else getattr(self.instance, "data_range_", None)
             fitting.measure_squeeze(fits[0], value, ranges)
 
-    def _resampled(self, table: Table, output: Any) -> None:
+    def _resampled(self, output: Any) -> None:
         branches, width = self.state.branches, shape_of(output).width
-        events = self.entry.events if table is self.table else []
-        data = fitting.transformed(self.place, branches, table.data, width, events)
-        if table is not self.table:
-            data = table.data
-        made = Table(fingerprint(output), data, Order(), (self.identity.label, self.place))
+        data = fitting.transformed(self.place, branches, self.data, width, self.entry.events)
+        made = Table(fingerprint(output), data, maker=(self.identity.label, self.place))
         self.ledger.remember(made, output)
 
     def _check_output(self, output: Shape) -> None:

@@ -124,7 +124,7 @@ def _one_for_each_cause(findings: list[Finding]) -> list[Finding]:
     }
     return [
         finding._replace(
-            label=f"{finding.label}: {shape.message.partition('` ')[2]}",
+            label=f"{finding.label}, with {shape.message.partition('` gets ')[2]}",
             notes=finding.notes + shape.notes[1:],
         )
         if finding.code == "FL202" and (shape := shapes.get(finding.place))

@@ -22,25 +22,28 @@ _FOLDS_FOLLOWED = 256
 
 
 def observe_split(entry: Entry, function: Callable[..., Any], args: Any, kwargs: Any) -> Any:
-    """`train_test_split`. It cuts one more array, of positions, which shows what it did."""
-    lengths = {shape_of(array).rows for array in args}
-    length = lengths.pop() if len(lengths) == 1 else None
-    if not length:
-        return function(*args, **kwargs)
-    *parts, training, held = function(*args, np.arange(length), **kwargs)
+    """`train_test_split`."""
+    parts = function(*args, **kwargs)
+    lengths = [shape_of(part).rows or 0 for part in parts[:2]]
+    if not all(lengths):
+        return parts
+    # A shuffled split is made by a splitter, whose indices were overheard.
+    overheard = thread.frame.folds if thread.frame else []
+    training, held = overheard[0] if overheard else map(np.arange, lengths)
     ledger = entry.session.ledger
     tables = [ledger.identify(array) for array in args]
-    random = bool(kwargs.get("shuffle", True))
-    cut = _cut(entry, tables, training, held, random=random, folds=False)
+    cut = _cut(entry, tables, training, held, random=bool(overheard), folds=False)
     for offset, side in enumerate(cut.sides):
         order = Order()
         for table, part in zip(tables, parts[offset::2], strict=True):
             ledger.remember(_side_of(table, side, order, fingerprint(part)), part)
     for table in tables:
+        if entry.session.has_models or not table.data.history:
+            continue
         # A table in which only some columns were prepared may yet lose just those.
         history = tuple(entry for entry in table.data.history if entry[1] is None)
         data = table.data._replace(history=history, rows=table.data.rows.select(cut.sides[0]))
-        if data.fits and not entry.session.has_models:
+        if data.fits:
             entry.questions.append(Release(entry.place, data, Fate.SPLIT))
     return parts
 
@@ -64,6 +67,12 @@ def observe_splitter(
                     session.ledger.remember(_side_of(table, side, order, made))
             entry.conclude()
             entry.events.clear()
+        yield fold
+
+
+def overhear(frame: Frame, folds: Iterator[Any]) -> Iterator[Any]:
+    for fold in folds:
+        frame.folds[:] = [fold]
         yield fold
 
 
