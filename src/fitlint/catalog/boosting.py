@@ -7,7 +7,8 @@ _SHARED = {
     **each(
         Meaning.MODEL,
         "XGBClassifier XGBRegressor XGBRanker XGBRFClassifier XGBRFRegressor LGBMClassifier "
-        "LGBMRegressor LGBMRanker CatBoost CatBoostClassifier CatBoostRegressor CatBoostRanker",
+        "LGBMRegressor LGBMRanker CatBoost CatBoostClassifier CatBoostRegressor CatBoostRanker "
+        "XGBModel LGBMModel",
     ),
 }
 
@@ -23,4 +24,4 @@ XGBOOST = Library(("xgboost",), {**_SHARED, **_functions(Parameter(1, ("dtrain",
 LIGHTGBM = Library(("lightgbm",), {**_SHARED, **_functions(Parameter(1, ("train_set",)))})
 CATBOOST = Library(("catboost",), {**_SHARED, **_functions(Parameter(0, ("pool", "dtrain")))})
 
-VALIDATION_KEYWORDS = ("eval_set", "evals", "valid_sets")
+VALIDATION_KEYWORDS = ("eval_set", "eval_X", "evals", "valid_sets")

@@ -6,7 +6,7 @@ LIBRARY = Library(
     names={
         **operations(
             "OrdinalEncoder OneHotEncoder BinaryEncoder BaseNEncoder GrayEncoder HelmertEncoder "
-            "SumEncoder PolynomialEncoder BackwardDifferenceEncoder RankHotEncoder",
+            "SumEncoder PolynomialEncoder BackwardDifferenceEncoder RankHotEncoder MultiHotEncoder",
             Learning.CATEGORIES,
             Effect.ENCODE,
             "categories",
@@ -14,7 +14,7 @@ LIBRARY = Library(
         ),
         **operations(
             "TargetEncoder CatBoostEncoder GLMMEncoder JamesSteinEncoder LeaveOneOutEncoder "
-            "MEstimateEncoder WOEEncoder QuantileEncoder SummaryEncoder",
+            "MEstimateEncoder WOEEncoder QuantileEncoder SummaryEncoder CountTargetEncoder",
             Learning.TARGET,
             Effect.CONVERT,
             "target statistics",

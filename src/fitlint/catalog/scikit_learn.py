@@ -92,12 +92,13 @@ _TRANSFORMERS = {
     **operations(
         "PCA IncrementalPCA KernelPCA SparsePCA MiniBatchSparsePCA RandomizedPCA TruncatedSVD "
         "FactorAnalysis FastICA NMF MiniBatchNMF DictionaryLearning MiniBatchDictionaryLearning "
-        "LatentDirichletAllocation FeatureAgglomeration BernoulliRBM Nystroem",
+        "LatentDirichletAllocation BernoulliRBM",
         _VALUES,
         _CONVERT,
         "components",
         positional=("n_components",),
     ),
+    **operations("FeatureAgglomeration Nystroem", _VALUES, _CONVERT, "components"),
     **operations(
         "TSNE MDS ClassicalMDS Isomap LocallyLinearEmbedding SpectralEmbedding "
         "KNeighborsTransformer RadiusNeighborsTransformer RandomTreesEmbedding",
