@@ -9,7 +9,7 @@ import libcst as cst
 
 from fitlint.catalog import Declarations
 from fitlint.catalog.entries import Entry, Parameter
-from fitlint.interpreter.state import Exit, Slot, State
+from fitlint.interpreter.state import Choice, Exit, Slot, State
 from fitlint.interpreter.values import (
     Class,
     Collection,
@@ -109,6 +109,7 @@ class Machine(ABC):
         self.definitions: list[Function | Class] = []
         self.unnamed_sources: set[Source] = set()
         self.last_named: dict[Role, Data] = {}
+        self.closures: list[Scope] = []
         self.applied: set[Fit] = set()
         self.maybe_fitted: set[Estimator] = set()
         self.unused_pipelines: dict[Estimator, Learner] = {}
@@ -168,7 +169,10 @@ class Machine(ABC):
 
     def data(self, value: Value | None) -> Data | None:
         """The data in a value that is already known to be a table or an array."""
-        return self.state.read(value.data) if type(value) is Thing else None
+        if type(value) is not Thing:
+            return None
+        content = value.data.content
+        return self.state.read(value.data) if isinstance(content, Choice) else content
 
     def contents(self, collection: Collection) -> Contents:
         return self.state.read(collection.contents) or Contents((), exact=False)

@@ -14,15 +14,6 @@ class ModuleFinder(Protocol):
         """The project's own module that a file imports by this dotted name, if there is one."""
 
 
-def is_library(imported: Imported) -> bool:
-    return not imported.level and imported.name.partition(".")[0] in catalog.LIBRARIES
-
-
-def member(imported: Imported, name: str) -> Imported:
-    dotted = f"{imported.name}.{name}" if imported.name else name
-    return Imported(dotted, imported.importer, imported.level)
-
-
 class Modules:
     """Runs a module when a name from it is first used."""
 
@@ -47,7 +38,7 @@ class Modules:
 
     def _look_up(self, imported: Imported, seen: set[tuple[Scope, str]]) -> Value | None:
         module, _, name = imported.name.rpartition(".")
-        if is_library(imported) or not (module or imported.level):
+        if imported.is_library or not (module or imported.level):
             return None
         scope = self._scope((imported.importer, module, imported.level))
         if scope is None or (scope, name) in seen:
@@ -61,8 +52,8 @@ class Modules:
         self, scope: Scope, name: str, seen: set[tuple[Scope, str]] | None = None
     ) -> Value | None:
         for star in reversed(scope.stars):
-            candidate = member(star, name)
-            if is_library(star):
+            candidate = star.member(name)
+            if star.is_library:
                 if catalog.is_listed(candidate.name):
                     return candidate
             elif found := self._look_up(candidate, set() if seen is None else seen):

@@ -23,9 +23,11 @@ _PYTHON_FRAMES = 15_000
 def interpret(parsed: Parsed, finder: ModuleFinder, declared: Declarations) -> Trace:
     limit = sys.getrecursionlimit()
     sys.setrecursionlimit(max(limit, _PYTHON_FRAMES))
+    interpreter = Interpreter(finder, declared)
     try:
-        return Interpreter(finder, declared).run(parsed)
+        return interpreter.run(parsed)
     finally:
+        interpreter.close()
         sys.setrecursionlimit(limit)
 
 
@@ -46,6 +48,12 @@ class Interpreter(Machine):
         uncalled.enter_all(self, parsed.document.path)
         composites.try_out_unused(self)
         return self.trace
+
+    def close(self) -> None:
+        """Unties the cycles that hold the trees, which the collector frees far more slowly."""
+        for scope in self.closures:
+            scope.variables.clear()
+        vars(self).clear()
 
     def evaluate(self, node: cst.BaseExpression) -> Value:
         return expressions.HANDLERS[type(node)](self, node)

@@ -7,12 +7,13 @@ from typing import Any, NamedTuple
 
 import libcst as cst
 
+from fitlint.catalog import LIBRARIES
 from fitlint.catalog.entries import Entry
 from fitlint.interpreter.state import Choice, Slot
 from fitlint.lineage.data import Data, Estimator, Fit, Reach
 from fitlint.lineage.events import Train
 from fitlint.lineage.operations import Operation
-from fitlint.lineage.rows import Selection
+from fitlint.lineage.rows import Origin, Selection
 from fitlint.source.sites import NodeSite
 
 
@@ -67,18 +68,17 @@ class Prediction(NamedTuple):
 class Thing(Value):
     """Data, or an unknown object, which becomes data of unknown origin once it is used as such."""
 
-    __slots__ = ("data", "guesses", "mask", "members", "model", "prediction", "shape", "view_of")
+    guesses: tuple[Data, ...] = ()
+    """After unseen code: the data that its rows may be a part of. A name can settle that."""
+    mask: Selection | None = None
+    prediction: Prediction | None = None
+    view_of: "tuple[Thing, Reach] | None" = None
+    members: dict[str, Slot[Value]] | None = None
+    model: "Learner | None" = None
 
     def __init__(self, data: Data | None = None, shape: Shape = Shape.TABLE) -> None:
         self.data = Slot(data)
         self.shape = shape
-        self.guesses: tuple[Data, ...] = ()
-        """After unseen code: the data that its rows may be a part of. A name can settle that."""
-        self.mask: Selection | None = None
-        self.prediction: Prediction | None = None
-        self.view_of: tuple[Thing, Reach] | None = None
-        self.members: dict[str, Slot[Value]] | None = None
-        self.model: Learner | None = None
 
 
 @dataclass(eq=False, repr=False, slots=True)
@@ -194,6 +194,17 @@ class Imported(Value):
     name: str
     importer: str = ""
     level: int = 0
+    is_library: bool = field(init=False)
+    _members: "dict[str, Imported]" = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.is_library = not self.level and self.name.partition(".")[0] in LIBRARIES
+
+    def member(self, name: str) -> "Imported":
+        if name not in self._members:
+            dotted = f"{self.name}.{name}" if self.name else name
+            self._members[name] = Imported(dotted, self.importer, self.level)
+        return self._members[name]
 
 
 @dataclass(eq=False, repr=False, slots=True)
@@ -273,8 +284,14 @@ def _alike(first: object, second: object) -> bool:
         ours, theirs = first.data.content, second.data.content
         return ours is not None and type(ours) is not Choice and _alike(ours, theirs)
     if isinstance(first, Data) and isinstance(second, Data):
-        return first.rows == second.rows and _fitted(first) == _fitted(second)
+        same_rows = first.rows == second.rows or (_is_anonymous(first) and _is_anonymous(second))
+        return same_rows and _fitted(first) == _fitted(second)
     return False
+
+
+def _is_anonymous(data: Data) -> bool:
+    rows = data.rows
+    return rows.comes_from(Origin.MADE_UP) and not any(part.selections for part in rows.parts)
 
 
 def _fitted(data: Data) -> list[object]:

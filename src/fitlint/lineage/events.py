@@ -113,5 +113,10 @@ class Trace:
     def __init__(self, events: Iterable[Event] = ()) -> None:
         self.events: list[Event] = list(events)
 
+    def close(self) -> None:
+        """Unties cuts from their sides, so that the sites are freed without the collector."""
+        for split in self.of(Split):
+            split.cut.sides.clear()
+
     def of(self, kind: type[_E]) -> list[_E]:
         return [event for event in self.events if isinstance(event, kind)]

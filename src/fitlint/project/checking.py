@@ -53,6 +53,7 @@ def _check_document(job: Job, document: Document, disk: Disk) -> FileResult:
 
     analysis = analyse(document, job.context, disk)
     reported, used = diagnose(analysis.findings, job.path, analysis.documents)
+    analysis.trace.close()
     broken = {cell.cell.number: cell.problem for cell in analysis.parsed.cells if cell.problem}
     skipped_cells = [
         Problem(job.path, f"cell {number} is skipped: {problem}", fatal=False)

@@ -9,7 +9,6 @@ from fitlint.interpreter.libraries import estimators, indexing, writing
 from fitlint.interpreter.libraries.naming import named
 from fitlint.interpreter.libraries.unseen import lose_sight_of
 from fitlint.interpreter.machine import Call, Machine
-from fitlint.interpreter.modules import member
 from fitlint.interpreter.state import Slot
 from fitlint.interpreter.values import (
     Class,
@@ -32,7 +31,7 @@ def attribute(m: Machine, node: cst.Attribute) -> Value:
 
 def get_attribute(m: Machine, owner: Value, name: str, node: cst.CSTNode) -> Value:
     if isinstance(owner, Imported):
-        return resolved(m, member(owner, name), node)
+        return resolved(m, owner.member(name), node)
     if isinstance(owner, Thing):
         return _of_thing(m, owner, name, node)
     if isinstance(owner, Learner):

@@ -27,7 +27,11 @@ from fitlint.interpreter.values import (
     span_among,
 )
 
-_LONGEST_KNOWN_RANGE = 4
+_MOST_MAPPED = 4
+
+
+class _Length(Const):
+    __slots__ = ()
 
 
 @dataclass(eq=False, repr=False, slots=True)
@@ -54,14 +58,15 @@ def _print(m: Machine, call: Call, first: Value) -> Value:
 
 def _length(m: Machine, call: Call, value: Value) -> Value:
     if isinstance(value, Collection) and (contents := m.contents(value)).exact:
-        return Const(len(contents.values))
+        return _Length(len(contents.values))
     return tables.count(m, value)
 
 
 def _range(m: Machine, call: Call, first: Value) -> Value:
     bounds = [call.constant(position) for position in range(len(call.arguments))]
+    # Only a loop over the positions of a known list is worth running round by round.
     is_known = len(bounds) < 3 and all(type(bound) is int for bound in bounds)
-    if is_known and not range(*bounds)[_LONGEST_KNOWN_RANGE:]:
+    if is_known and isinstance(call.arguments[-1], _Length) and bounds[0] >= 0:
         return Items.of(*map(Const, range(*bounds)))
     start, stop = [None, *map(m.token, call.arguments[:2])][-2:]
     return Items.of(Symbol(span_among(call.arguments) or (start or None, stop)), exact=False)
@@ -121,7 +126,7 @@ def _dict(m: Machine, call: Call, source: Value | None = None) -> Value:
 
 def _map(m: Machine, call: Call, function: Value) -> Value:
     values, exact, _ = containers.iterate(m, call.get(1) or Thing(), call.node)
-    results = [m.call(function, call.passing(value)) for value in values[:_LONGEST_KNOWN_RANGE]]
+    results = [m.call(function, call.passing(value)) for value in values[:_MOST_MAPPED]]
     return Items.of(*results, exact=exact and len(results) == len(values))
 
 

@@ -1,6 +1,5 @@
 """Expressions: the table of their handlers, and those that need no module of their own."""
 
-import ast
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -27,11 +26,15 @@ _LONGEST_NUMBER = 40
 
 def _string(m: Machine, node: cst.SimpleString) -> Value:
     # Escapes are left as written: texts are only ever compared with each other.
-    return Const(node.raw_value)
+    text = node.value
+    is_plain = text[0] == text[-1] != text[1]
+    return Const(text[1:-1] if is_plain else node.raw_value)
 
 
 def _number(m: Machine, node: cst.Integer | cst.Float) -> Value:
-    return Const(ast.literal_eval(node.value)) if len(node.value) <= _LONGEST_NUMBER else Symbol()
+    if len(text := node.value) > _LONGEST_NUMBER:
+        return Symbol()
+    return Const(int(text, 0) if type(node) is cst.Integer else float(text))
 
 
 def _formatted(m: Machine, node: cst.FormattedString) -> Value:

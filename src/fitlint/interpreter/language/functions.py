@@ -43,6 +43,7 @@ def make(m: Machine, node: cst.FunctionDef | cst.Lambda) -> Function:
     }
     decorators = node.decorators if isinstance(node, cst.FunctionDef) else ()
     names = frozenset((dotted_name(each.decorator) or "").rpartition(".")[2] for each in decorators)
+    m.closures.append(m.frame.scope)
     return Function(node, m.site(node), m.frame.scope, defaults, names)
 
 

@@ -11,6 +11,7 @@ from fitlint.interpreter.machine import Machine
 from fitlint.interpreter.state import Action, Exit
 from fitlint.interpreter.values import (
     Collection,
+    Const,
     Contents,
     Entries,
     Items,
@@ -44,9 +45,15 @@ def one_round(m: Machine, body: Action) -> tuple[bool, bool]:
     return continues, has_broken
 
 
+def _is_number(value: Value) -> bool:
+    return isinstance(value, Const) and type(value.value) is float
+
+
 def for_each(m: Machine, iterable: Value, target: cst.BaseExpression, body: Action) -> bool:
     values, exact, _ = containers.iterate(m, iterable, target)
     room = max(1, min(_MOST_ROUNDS, _MOST_NESTED_ROUNDS // m.unrolled))
+    if len(values) > 1 and all(map(_is_number, values)):
+        room = 1  # Settings of a model, which change nothing that is followed.
     if len(values) > room or not (exact or values):
         worth_following = tuple(value for value in values if not is_blank(value))
         values, exact = worth_following[:room] or (Symbol(),), False

@@ -7,7 +7,6 @@ import libcst as cst
 from fitlint import catalog
 from fitlint.interpreter.libraries.naming import named, role_of
 from fitlint.interpreter.machine import Machine
-from fitlint.interpreter.modules import is_library
 from fitlint.interpreter.values import FALSE, NONE, TRUE, Builtin, Imported, Scope, Thing, Value
 
 _KEYWORDS: dict[str, Value] = {"None": NONE, "True": TRUE, "False": FALSE}
@@ -44,9 +43,11 @@ def look_up(m: Machine, node: cst.Name) -> Value:
 
 
 def resolved(m: Machine, imported: Imported, node: cst.CSTNode) -> Value:
+    if imported.is_library:
+        return imported
     value = m.resolve(imported)
     name = imported.name.rpartition(".")[2]
-    if value is imported and not is_library(imported) and role_of(name):
+    if value is imported and role_of(name):
         return m.intern(m.token(imported), lambda: named(m, Thing(), name, node))
     return value
 

@@ -11,7 +11,6 @@ from fitlint.interpreter.language import assignment, classes, functions, loops, 
 from fitlint.interpreter.language.names import bind, dotted_name
 from fitlint.interpreter.libraries.storage import show
 from fitlint.interpreter.machine import Machine
-from fitlint.interpreter.modules import member
 from fitlint.interpreter.values import NONE, Imported, Thing
 
 _ENDS_THE_PROGRAM = {"exit", "quit", "sys.exit"}
@@ -167,7 +166,7 @@ def _import_from(m: Machine, node: cst.ImportFrom) -> bool:
         return True
     for alias in node.names:
         name = dotted_name(alias.name) or ""
-        bind(m, _alias_of(alias, name), member(module, name), alias)
+        bind(m, _alias_of(alias, name), module.member(name), alias)
     return True
 
 

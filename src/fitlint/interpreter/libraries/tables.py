@@ -50,7 +50,7 @@ def as_table(m: Machine, value: Value, node: cst.CSTNode | None) -> Thing:
 
 
 def as_data(m: Machine, value: Value, node: cst.CSTNode | None) -> Data:
-    data = m.data(as_table(m, value, node))
+    data = m.data(value) or m.data(as_table(m, value, node))
     assert data is not None
     return data
 
@@ -69,7 +69,9 @@ def leaves(m: Machine, value: Value, depth: int = _DEEPEST_NESTING) -> Iterator[
 
 
 def tables_in(m: Machine, value: Value) -> list[Thing]:
-    return [leaf for leaf in leaves(m, value) if isinstance(leaf, Thing) and m.data(leaf)]
+    if isinstance(value, Collection):
+        return [leaf for leaf in leaves(m, value) if type(leaf) is Thing and m.data(leaf)]
+    return [value] if type(value) is Thing and m.data(value) else []
 
 
 def carries_anything(m: Machine, value: Value) -> bool:
