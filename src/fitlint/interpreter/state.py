@@ -130,6 +130,14 @@ class State:
             slot.content = content
         self.conditions = mark.conditions
 
+    def settle(self, mark: Mark) -> None:
+        """Stops tracking the slots born since the mark, if no jump has crossed it.
+
+        No other path can see them, and each enclosing branch would join them once more.
+        """
+        recent = self._journal[mark.writes :]
+        self._journal[mark.writes :] = [entry for entry in recent if entry[0].born < mark.time]
+
     @contextmanager
     def irreversibly(self) -> Iterator[None]:
         outer = self._journal, self.conditions

@@ -60,6 +60,7 @@ def enter(m: Machine, function: Function, call: Call, is_called: bool = True) ->
 
     caller, subject = m.frame, m.subject
     chain = (*caller.chain, m.site(call.node)) if is_called else ()
+    before = m.state.mark()
     result: Slot[Value] = Slot()
     scope, site = Scope(function.closure), function.site
     frame = m.frame = Frame(scope, site.cell, site.top, site.statement, chain, function, result)
@@ -74,6 +75,7 @@ def enter(m: Machine, function: Function, call: Call, is_called: bool = True) ->
     m.state.conditions = start.conditions
     if isinstance(node, cst.FunctionDef):
         release_leftovers(m, scope)
+    m.state.settle(before)
     m.callers.pop()
     m.frame, m.subject = caller, subject
     return frame.yielded or m.state.read(result) or Thing()

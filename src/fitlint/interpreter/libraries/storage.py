@@ -49,7 +49,8 @@ def join_path(m: Machine, call: Call) -> Value:
 
 def _file(m: Machine, path: Value | None) -> Slot[Value]:
     key = posixpath.normpath(_text(path)) if isinstance(path, Const) else m.token(path)
-    return m.intern(("file", key or object()), Slot)
+    # A file is older than the program, whichever function first names it.
+    return m.intern(("file", key or object()), lambda: Slot(born=0))
 
 
 def _load(m: Machine, call: Call, origin: Origin, text: str) -> Data:
