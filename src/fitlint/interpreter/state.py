@@ -5,6 +5,7 @@ run again for each alternative, so the rest of the interpreter only ever sees si
 """
 
 import itertools
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -12,7 +13,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from fitlint.lineage.places import ALWAYS, Conditions, compatible
 
 _MOST_ALTERNATIVES = 4
-_MOST_RUNS_OF_A_STATEMENT = 4
+_MOST_EXPLORATIONS_OF_A_STATEMENT = 4
 _MOST_NESTED_RERUNS = 2
 
 _T = TypeVar("_T")
@@ -69,7 +70,10 @@ class State:
         self._script: list[int] = []
         self._decisions: list[tuple[int, int]] = []
         """For the current statement: each alternative that was taken, and how many there were."""
+        self._taken: dict[int, tuple[Choice, tuple[Conditions, Any]]] = {}
+        """For the current statement: what each choice gave, by its id, which it keeps alive."""
         self._rerun_depth = 0
+        self._explorations: Counter[Hashable] = Counter()
 
     def read(self, slot: Slot[_T]) -> _T | None:
         content = slot.content
@@ -82,16 +86,16 @@ class State:
     def mark(self) -> Mark:
         return Mark(len(self._journal), self.conditions, _now())
 
-    def explore(self, action: Action) -> bool:
+    def explore(self, code: Hashable, action: Action) -> bool:
         """Runs the action, and again for each other alternative of the choices that it reads."""
-        outer = self._script, self._decisions, self._rerun_depth
+        outer = self._script, self._decisions, self._taken, self._rerun_depth
         self._rerun_depth += bool(self._decisions)
-        self._script, self._decisions = [], []
+        self._script, self._decisions, self._taken = [], [], {}
         mark = self.mark()
         continues = action()
         if self._decisions:
-            continues = self._explore_others(action, mark, continues)
-        self._script, self._decisions, self._rerun_depth = outer
+            continues = self._explore_others(code, action, mark, continues)
+        self._script, self._decisions, self._taken, self._rerun_depth = outer
         return continues
 
     def branch(self, test: Hashable, if_true: Action, if_false: Action) -> bool:
@@ -147,6 +151,12 @@ class State:
 
     def _decide(self, choice: Choice) -> Any:
         options = [each for each in choice.alternatives if compatible(each[0], self.conditions)]
+        # Alternatives need not exclude each other, yet a second read must agree with the first.
+        _, earlier = self._taken.get(id(choice), (None, None))
+        if earlier and (not options or any(each is earlier for each in options)):
+            if len(options) > 1:
+                self.conditions |= earlier[0]
+            return earlier[1]
         options = options or [choice.alternatives[0]]
         index = 0
         if len(options) > 1 or not compatible(options[0][0], self.conditions):
@@ -154,10 +164,13 @@ class State:
             index = min(self._script[step], len(options) - 1) if step < len(self._script) else 0
             self._decisions.append((index, len(options)))
             self.conditions |= options[index][0]
+        self._taken[id(choice)] = choice, options[index]
         return options[index][1]
 
-    def _explore_others(self, action: Action, mark: Mark, continues: bool) -> bool:
-        runs = _MOST_RUNS_OF_A_STATEMENT if self._rerun_depth < _MOST_NESTED_RERUNS else 1
+    def _explore_others(self, code: Hashable, action: Action, mark: Mark, continues: bool) -> bool:
+        self._explorations[code] += 1
+        is_spent = self._explorations[code] > _MOST_EXPLORATIONS_OF_A_STATEMENT
+        runs = 1 if is_spent or self._rerun_depth >= _MOST_NESTED_RERUNS else _MOST_ALTERNATIVES
         outcomes, start = [], mark.time
         for run in range(1, runs + 1):
             if continues:
@@ -170,7 +183,7 @@ class State:
         return self._join(mark, list(_made_exclusive(outcomes)))
 
     def _plan_next_run(self) -> bool:
-        decisions, self._decisions = self._decisions, []
+        decisions, self._decisions, self._taken = self._decisions, [], {}
         while decisions:
             index, count = decisions.pop()
             if index + 1 < count:
