@@ -9,6 +9,7 @@ import libcst as cst
 
 from fitlint.catalog import Declarations
 from fitlint.catalog.entries import Entry, Parameter
+from fitlint.interpreter.joining import summarise
 from fitlint.interpreter.state import Choice, Exit, Slot, State
 from fitlint.interpreter.values import (
     Class,
@@ -23,7 +24,6 @@ from fitlint.interpreter.values import (
     Slice,
     Thing,
     Value,
-    summarise,
 )
 from fitlint.lineage.data import Data, Estimator, Fit
 from fitlint.lineage.events import Event, Trace
@@ -96,6 +96,7 @@ class Machine(ABC):
         self.state = State(summarise)
         self.trace = Trace()
         self.entry: Hashable = None
+        self.statements_run = 0
         self.repeating = 0
         """How many enclosing loops are run once, to stand for all of their rounds."""
         self.unrolled = 1

@@ -9,11 +9,11 @@ import libcst as cst
 
 from fitlint.catalog import LIBRARIES
 from fitlint.catalog.entries import Entry
-from fitlint.interpreter.state import Choice, Slot
+from fitlint.interpreter.state import Slot
 from fitlint.lineage.data import Data, Estimator, Fit, Reach
 from fitlint.lineage.events import Train
 from fitlint.lineage.operations import Operation
-from fitlint.lineage.rows import Origin, Selection
+from fitlint.lineage.rows import Selection
 from fitlint.source.sites import NodeSite
 
 
@@ -252,47 +252,8 @@ class Method(Value):
     name: str
 
 
-def summarise(contents: list[Any]) -> Any:
-    """One content that can stand for those that several branches left, if there is one."""
-    first = contents[0]
-    if all(_alike(first, other) for other in contents[1:]):
-        return first
-    if all(isinstance(each, Const | Symbol) for each in contents):
-        return Symbol()
-    if all(isinstance(each, Value) and is_blank(each) for each in contents):
-        return Thing()
-    if all(isinstance(each, Contents) and not each.keys for each in contents):
-        longest = max(contents, key=lambda each: len(each.values))
-        if all(each.values == longest.values[: len(each.values)] for each in contents):
-            return Contents(longest.values, exact=False)
-    return None
-
-
 def is_blank(value: Value) -> bool:
     """Whether there is no data, estimator or code in it to follow."""
     if type(value) is Thing:
         return value.data.content is None and value.model is None
     return isinstance(value, Const | Symbol)
-
-
-def _alike(first: object, second: object) -> bool:
-    if first is second:
-        return True
-    if isinstance(first, Const) and isinstance(second, Const):
-        return type(first.value) is type(second.value) and first.value == second.value
-    if isinstance(first, Thing) and isinstance(second, Thing):
-        ours, theirs = first.data.content, second.data.content
-        return ours is not None and type(ours) is not Choice and _alike(ours, theirs)
-    if isinstance(first, Data) and isinstance(second, Data):
-        same_rows = first.rows == second.rows or (_is_anonymous(first) and _is_anonymous(second))
-        return same_rows and _fitted(first) == _fitted(second)
-    return False
-
-
-def _is_anonymous(data: Data) -> bool:
-    rows = data.rows
-    return rows.comes_from(Origin.MADE_UP) and not any(part.selections for part in rows.parts)
-
-
-def _fitted(data: Data) -> list[object]:
-    return [entry for entry in data.history if entry[0].fit]

@@ -88,7 +88,7 @@ def _conditional(m: Machine, node: cst.IfExp) -> Value:
             m.state.write(result, m.evaluate(expression))
             return True
 
-        return lambda: m.state.explore(run)
+        return lambda: m.state.explore(expression, run)
 
     operators.branch(m, m.evaluate(node.test), arm(node.body), arm(node.orelse))
     return m.state.read(result) or Thing()

@@ -87,7 +87,7 @@ def _run_body(m: Machine, node: cst.FunctionDef | cst.Lambda, result: Slot[Value
         return True
 
     if isinstance(node, cst.Lambda):
-        return m.state.explore(partial(give, node.body))
+        return m.state.explore(node, partial(give, node.body))
     return m.execute(node.body.body) and give(None)
 
 

@@ -11,7 +11,6 @@ from fitlint.interpreter.machine import Machine
 from fitlint.interpreter.state import Action, Exit
 from fitlint.interpreter.values import (
     Collection,
-    Const,
     Contents,
     Entries,
     Items,
@@ -23,6 +22,7 @@ from fitlint.interpreter.values import (
 
 _MOST_ROUNDS = 24
 _MOST_NESTED_ROUNDS = 64
+_MOST_IDLE_STATEMENTS = 12
 
 _Comprehension = cst.ListComp | cst.SetComp | cst.DictComp | cst.GeneratorExp
 
@@ -45,14 +45,10 @@ def one_round(m: Machine, body: Action) -> tuple[bool, bool]:
     return continues, has_broken
 
 
-def _is_number(value: Value) -> bool:
-    return isinstance(value, Const) and type(value.value) is float
-
-
 def for_each(m: Machine, iterable: Value, target: cst.BaseExpression, body: Action) -> bool:
     values, exact, _ = containers.iterate(m, iterable, target)
     room = max(1, min(_MOST_ROUNDS, _MOST_NESTED_ROUNDS // m.unrolled))
-    if len(values) > 1 and all(map(_is_number, values)):
+    if len(values) > 1 and all(isinstance(m.token(value), float) for value in values):
         room = 1  # Settings of a model, which change nothing that is followed.
     if len(values) > room or not (exact or values):
         worth_following = tuple(value for value in values if not is_blank(value))
@@ -64,13 +60,21 @@ def for_each(m: Machine, iterable: Value, target: cst.BaseExpression, body: Acti
 
     outer, continues = m.unrolled, True
     m.unrolled *= max(1, len(values))
-    with repeating(m, not exact):
-        for value in values:
-            continues, has_broken = one_round(m, partial(run, value))
-            if has_broken or not continues:
-                break
+    start = m.statements_run, len(m.trace.events)
+    for position, value in enumerate(values):
+        is_cut_short = _is_tedious(m, *start) and all(map(is_blank, values[position:]))
+        with repeating(m, is_cut_short or not exact):
+            continues, has_broken = one_round(m, partial(run, Symbol() if is_cut_short else value))
+        if is_cut_short or has_broken or not continues:
+            break
     m.unrolled = outer
     return continues
+
+
+def _is_tedious(m: Machine, statements_before: int, events_before: int) -> bool:
+    """Whether the rounds so far took long and did nothing, so that one can stand for the rest."""
+    is_long = m.statements_run - statements_before > _MOST_IDLE_STATEMENTS
+    return is_long and len(m.trace.events) == events_before
 
 
 def comprehension(m: Machine, node: _Comprehension) -> Value:

@@ -25,7 +25,8 @@ def execute(m: Machine, block: Sequence[cst.CSTNode]) -> bool:
             continues = execute(m, statement.body)
         else:
             frame.statement = statement
-            continues = m.state.explore(partial(HANDLERS[type(statement)], m, statement))
+            m.statements_run += 1
+            continues = m.state.explore(statement, partial(HANDLERS[type(statement)], m, statement))
         if not continues:
             break
     frame.statement = outer

@@ -22,9 +22,9 @@ def _enter_from(m: Machine, path: str, start: int) -> None:
             continue
         mark = m.state.mark()
         if isinstance(definition, Class):
-            m.state.explore(partial(_enter_methods, m, definition, pending))
+            m.state.explore(definition, partial(_enter_methods, m, definition, pending))
         elif definition.owner is None:
-            m.state.explore(partial(_enter, m, definition))
+            m.state.explore(definition, partial(_enter, m, definition))
         _enter_from(m, path, start)
         m.state.roll_back(mark)
 
@@ -47,6 +47,6 @@ def _enter_methods(m: Machine, kind: Class, definitions: list[Function | Class])
     for method in methods:
         receiver = kind if "classmethod" in method.decorators else instance
         arguments = () if "staticmethod" in method.decorators else (receiver,)
-        m.state.explore(partial(_enter, m, method, *arguments))
+        m.state.explore(method, partial(_enter, m, method, *arguments))
     functions.release_leftovers(m, instance.scope)
     return True

@@ -180,8 +180,7 @@ def _slice(m: Machine, table: Thing, key: Slice, node: cst.CSTNode) -> Thing:
     if table.shape is Shape.ROW:
         return tables.derived(table, data)
     start, stop = m.token(key.start) or None, m.token(key.stop)
-    if stop is tables.count(m, table):
-        stop = None
+    stop = _unless_the_end(m, table, stop)
     if rows := _joined_tables_between(data.rows, start, stop):
         return tables.derived(table, data._replace(rows=rows))
     return tables.derived(
@@ -189,12 +188,16 @@ def _slice(m: Machine, table: Thing, key: Slice, node: cst.CSTNode) -> Thing:
     )
 
 
+def _unless_the_end(m: Machine, table: Thing, stop: Hashable) -> Hashable:
+    return None if stop is tables.count(m, table) else stop
+
+
 def _window(
     m: Machine, table: Thing, key: Value, span: tuple[Hashable, Hashable], node: cst.CSTNode
 ) -> Thing:
     """One of the rows or windows that a loop steps through, which all lie within its bounds."""
     data = tables.as_data(m, table, node)
-    rows = _between(m, data, *span, True, node).rows
+    rows = _between(m, data, span[0], _unless_the_end(m, table, span[1]), True, node).rows
     if isinstance(key, Slice):
         window = _between(m, data, m.token(key.start), m.token(key.stop), True, node).rows
         for selection in extra_selections(window, data.rows):
