@@ -11,6 +11,7 @@ from fitlint.lineage.operations import Effect, Learning, Operation
 from fitlint.lineage.places import Place
 from fitlint.lineage.rows import Cut, Origin, Role, Rows, Selection, Source
 from fitlint.report.flow import render_mermaid, render_table
+from fitlint.report.flow.layout import MAX_BOXES
 from fitlint.rules import find
 from fitlint.rules.rule import Finding
 
@@ -212,6 +213,56 @@ def test_a_finding_without_a_step_gets_a_row(program):
     place = Place(Line(2, "a, b = split(X)", "train.ipynb", 5))
     lines = table(program, [Finding("FL205", "error", place, "swapped", "", "")])
     assert lines[1] == "FL205  cell 5, line 2  a, b = split(X)"
+
+
+def test_a_model_is_shown_once_for_the_same_held_out_data(program):
+    train, test = program.split(2, program.load())
+    training = program.add(Train(at(3), Estimator("Ridge"), train))
+    for row, data, scored in ((4, train, True), (5, test, False), (6, test, True)):
+        program.add(Evaluate(at(row), training, data, scored=scored))
+    [use] = table(program)[5:]
+    assert re.match("line 5 +held-out +score Ridge", use)
+    findings = [Finding("FL202", "error", at(row), "wrong", "", "") for row in (4, 6)]
+    assert sum(line.startswith("FL202  ") for line in table(program, findings)) == 2
+
+
+def test_models_on_the_same_data_share_a_box(program):
+    train, test = program.split(2, program.load())
+    for row in range(3, 9):
+        training = program.add(Train(at(row), Estimator(f"Model{row}"), train))
+        program.add(Evaluate(at(row), training, test, scored=True))
+    diagram = render_mermaid(program, [])
+    for action in ("train", "score"):
+        assert f"{action} several models</b><br>Model3<br>Model4<br>Model5<br>and 3 more" in diagram
+    assert diagram.count("->") == 5
+    assert len(table(program)) == 16
+
+
+def test_no_arrow_goes_around_a_step(program):
+    data, cut = program.load(), Cut(random=True)
+    program.split(3, program.fit_apply(at(2), SCALE, data, scaler()), cut)
+    program.split(3, data, cut)
+    assert arrows(program) == ["1>2", "2>3h", "2>3t"]
+
+
+def test_a_training_file_that_is_split_holds_all_rows(program):
+    source = Source("train.csv", Origin.LOADED, Line(1), Role.TRAINING)
+    program.split(2, Data(Rows.of(source)))
+    assert arrows(program) == ["1>2h", "1>2t"]
+
+
+def test_a_large_diagram_lies_on_its_side_and_keeps_the_faulty_path(program):
+    for row in range(1, 1_000, 2):
+        program.split(row + 1, program.load(row, f"table{row}"))
+    diagram = render_mermaid(program, [Finding("FL205", "error", at(1_000), "swapped", "", "")])
+    assert diagram.startswith("flowchart LR")
+    assert len(re.findall(r"n\d+\[", diagram)) == MAX_BOXES
+    assert all(text in diagram for text in ("FL205", "from table999", "left out"))
+
+
+def test_wordy_findings_do_not_pass_the_text_limit_of_mermaid(program):
+    findings = [Finding("FL205", "error", at(row), "=" * 500, "", "") for row in range(1, 50)]
+    assert 10_000 < len(render_mermaid(program, findings)) < 50_000
 
 
 def test_an_empty_trace_says_so(program):

@@ -5,14 +5,13 @@ from collections.abc import Hashable, Iterable
 
 from fitlint.lineage.data import Data, Estimator, Fit, Step
 from fitlint.lineage.events import CrossValidate, Evaluate, Event, Split, Trace, Train, Transform
-from fitlint.lineage.operations import Effect
+from fitlint.lineage.operations import RESAMPLING, Effect
 from fitlint.lineage.places import Place, Site
 from fitlint.lineage.rows import Cut, Part, Rows, Selection, Side
 from fitlint.report.flow.lanes import Lane, Lanes
-from fitlint.report.flow.stages import Stage, quoted
+from fitlint.report.flow.stages import CROSS_VALIDATE, PREDICT, SCORE, TRAIN, Stage, quoted
 
 _BOOKKEEPING = (Effect.REARRANGE, Effect.COMPUTE, Effect.UNKNOWN)
-_RESAMPLING = (Effect.OVERSAMPLE, Effect.UNDERSAMPLE)
 
 
 class Graph:
@@ -44,16 +43,16 @@ class Graph:
             case Transform(step=step) if step.fit or step.effect not in _BOOKKEEPING:
                 self._add_transform(event)
             case Train():
-                stage = self._consume(event, "train", _named(event.model), event.features)
+                stage = self._consume(event, TRAIN, _named(event.model), event.features)
                 stage.teachers[stage] = None
             case Evaluate(training=training):
                 model = _named(training.model) if training else "a model"
-                action = "score" if event.scored else "predict with"
+                action = SCORE if event.scored else PREDICT
                 stage = self._consume(event, action, model, event.features)
                 if training in self.stage_of:
                     stage.teachers[self.stage_of[training]] = None
             case CrossValidate():
-                self._consume(event, "cross-validate", "", event.features)
+                self._consume(event, CROSS_VALIDATE, "", event.features)
 
     def _add_split(self, split: Split) -> None:
         self._splits[split.cut].append(split)
@@ -78,7 +77,7 @@ class Graph:
         step, fit = transform.step, transform.step.fit
         if fit is None:
             action = step.effect.value
-            subject = "" if step.effect in _RESAMPLING else quoted(transform.place.site.text())
+            subject = "" if step.effect in RESAMPLING else quoted(transform.place.site.text())
             stage = self._consume(transform, action, subject, transform.input, sets_width=False)
         else:
             teacher = self._add_fit(fit)
@@ -162,6 +161,7 @@ class Graph:
         if split:
             subject = "in folds" if split.cut.folds else ""
             stage = self._stage("split off", subject, lane, split.place.site)
+            stage.places.append(split.place)
         else:
             stage = self._stage("split off", quoted(cut.describe()), lane, cut.site)
         stage.take(feeders)

@@ -3,7 +3,7 @@
 from enum import Enum
 from itertools import combinations
 
-from fitlint.lineage.events import Evaluate, Trace
+from fitlint.lineage.events import Evaluate, Split, Trace
 from fitlint.lineage.rows import Origin, Part, Role, Rows, Selection, Side
 from fitlint.rules.holdouts import is_held_out
 
@@ -31,6 +31,7 @@ class Lanes:
             Lane.HELD_OUT: Rows.union(used for _, used in apart),
             Lane.TRAINING: Rows.union(fitted for fitted, _ in apart),
         }
+        self._split_sources = {part.source for s in trace.of(Split) for part in s.input.rows.parts}
         parts = Rows.union(self._uses.values()).parts
         selections = {selection for part in parts for selection in part.selections}
         self._cuts_by_hand = {
@@ -50,7 +51,13 @@ class Lanes:
             lanes.discard(Lane.MADE_UP)
         if {Lane.TRAINING, Lane.HELD_OUT} <= lanes:
             return Lane.MIXED
+        if lanes == {Lane.TRAINING} and all(map(self._awaits_split, rows.parts)):
+            return Lane.ALL
         return lanes.pop() if len(lanes) == 1 else Lane.SOME
+
+    def _awaits_split(self, part: Part) -> bool:
+        """A file named `train.csv` is often where the held-out rows come from too."""
+        return part.source in self._split_sources and not self.cuts(part)
 
     def _of_part(self, part: Part) -> Lane:
         if part.role:

@@ -1,15 +1,19 @@
 """The stages as a Mermaid flowchart, without a Markdown fence."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from fitlint.lineage.events import Trace
 from fitlint.report.flow.faults import marked_stages
+from fitlint.report.flow.folding import with_models_grouped, without_repeated_uses
 from fitlint.report.flow.lanes import Lane
+from fitlint.report.flow.layout import MAX_BOXES, arrows_between, direction, most_telling
 from fitlint.report.flow.stages import NOTHING_FOUND, Stage, home_path
 from fitlint.report.terminal import one_line
 from fitlint.rules.rule import Finding
 
+_MAX_TEXT = 45_000  # Mermaid refuses more than 50,000 characters.
+_MODELS_NAMED = 4
 _WIDE_BOXES = '%%{init: {"flowchart": {"wrappingWidth": 340}}}%%'
 
 # Each sets its text colour too, so that it reads the same in light and dark themes.
@@ -26,35 +30,50 @@ _ACTIVE = re.compile(r"[^\w ,.()+?-]|(?<![^\W_])_|_(?![^\W_])|(?<=direction) |(?
 
 
 def render_mermaid(trace: Trace, findings: Iterable[Finding]) -> str:
-    stages = marked_stages(trace, findings)
-    lines = _statements(stages) if stages else [f'nothing["{NOTHING_FOUND}"]']
-    return "flowchart TD\n" + "".join(f"    {line}\n" for line in lines)
+    stages = with_models_grouped(without_repeated_uses(marked_stages(trace, findings)))
+    if not stages:
+        return f'flowchart TD\n    nothing["{NOTHING_FOUND}"]\n'
+    count = MAX_BOXES
+    while len(diagram := _diagram(stages, count)) > _MAX_TEXT and count:
+        count //= 2
+    return diagram
 
 
-def _statements(stages: list[Stage]) -> Iterator[str]:
-    yield _WIDE_BOXES
-    home = home_path(stages)
-    nodes = {stage: f"n{number}" for number, stage in enumerate(stages, 1)}
+def _diagram(stages: list[Stage], count: int) -> str:
+    shown, home = most_telling(stages, count), home_path(stages)
+    nodes = {stage: f"n{number}" for number, stage in enumerate(shown, 1)}
+    lines = [_WIDE_BOXES]
     for stage, node in nodes.items():
         style = "faulty" if stage.findings else _LANE_STYLES.get(stage.lane, "plain")
-        yield f'{node}["{_label(stage, home)}"]:::{style}'
-    for stage, node in nodes.items():
-        for feeder in stage.inputs:
-            yield f"{nodes[feeder]} --> {node}"
-        for teacher in stage.teachers:
-            if teacher is not stage:
-                yield f"{nodes[teacher]} -.-> {node}"
-    for name, style in _STYLES.items():
-        yield f"classDef {name} {style}"
+        lines.append(f'{node}["{_label(stage, home)}"]:::{style}')
+    if len(shown) < len(stages):
+        lines.append('more["Some steps are left out.<br>The table has them."]:::plain')
+    for start, end, carries_data in arrows_between(shown):
+        lines.append(f"{nodes[start]} {'-->' if carries_data else '-.->'} {nodes[end]}")
+    lines += [f"classDef {name} {style}" for name, style in _STYLES.items()]
+    return f"flowchart {direction(shown)}\n" + "".join(f"    {line}\n" for line in lines)
 
 
 def _label(stage: Stage, home: str) -> str:
     facts = [f"{stage.lane.value} rows"] if stage.lane else []
     if columns := stage.columns():
         facts.append(f"{columns} {'column' if columns == '1' else 'columns'}")
-    lines = [f"<b>{_text(stage.title)}</b>", _text(", ".join(facts)), _text(stage.where(home))]
-    lines += [f"<b>{finding.code}</b> {_text(finding.message)}" for finding in stage.findings]
+    where = stage.where(home)
+    if any(other.where(home) != where for other in stage.folded):
+        where += " and later"
+    lines = [*_heading(stage), _text(", ".join(facts)), _text(where)]
+    for finding in stage.findings:
+        lines.append(f"<b>{finding.code}</b> {_text(finding.message.replace('`', ''))}")
     return "<br>".join(filter(None, lines))
+
+
+def _heading(stage: Stage) -> list[str]:
+    subjects = list(dict.fromkeys(each.subject for each in (stage, *stage.folded)))
+    if len(subjects) == 1:
+        return [f"<b>{_text(stage.title)}</b>"]
+    if len(subjects) > _MODELS_NAMED:
+        subjects[_MODELS_NAMED - 1 :] = [f"and {len(subjects) - _MODELS_NAMED + 1} more"]
+    return [f"<b>{stage.action} several models</b>", *map(_text, subjects)]
 
 
 def _text(text: str) -> str:

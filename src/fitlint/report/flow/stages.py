@@ -15,6 +15,8 @@ from fitlint.rules.rule import Finding
 
 NOTHING_FOUND = "No splits, fits or models were found."
 
+TRAIN, CROSS_VALIDATE, PREDICT, SCORE = "train", "cross-validate", "predict with", "score"
+
 _QUOTE_LIMIT = 48
 _WIDTH_LIMIT = 3
 
@@ -36,6 +38,8 @@ class Stage:
     teachers: "dict[Stage, None]" = field(default_factory=dict)
     """The stages that fitted what this one applies: itself, if it is a fit."""
     findings: list[Finding] = field(default_factory=list)
+    folded: "list[Stage]" = field(default_factory=list)
+    """The later stages that this one stands for."""
 
     @property
     def title(self) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from fitlint.lineage.events import Trace
 from fitlint.report.flow.faults import marked_stages
+from fitlint.report.flow.folding import without_repeated_uses
 from fitlint.report.flow.stages import NOTHING_FOUND, Stage, home_path
 from fitlint.report.terminal import one_line, tabulate
 from fitlint.rules.rule import Finding
@@ -12,7 +13,7 @@ _HEADINGS = ("", "Where", "Rows", "Step", "Learned from", "Columns")
 
 
 def render_table(trace: Trace, findings: Iterable[Finding]) -> str:
-    stages = marked_stages(trace, findings)
+    stages = without_repeated_uses(marked_stages(trace, findings))
     if not stages:
         return NOTHING_FOUND + "\n"
     home = home_path(stages)
