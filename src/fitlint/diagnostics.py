@@ -50,3 +50,5 @@ class Diagnostic(NamedTuple):
     fingerprint: str
     """Stays the same when lines are inserted, cells are moved or the code is reformatted."""
     fix: Fix | None = None
+    withheld: str | None = None
+    """Why `--fix` leaves a finding of a kind that it often repairs."""

@@ -14,6 +14,7 @@ from fitlint.project.files import cause
 from fitlint.report import FORMATS, render
 
 if TYPE_CHECKING:
+    from fitlint.project.fixing import Change
     from fitlint.project.run import Report
     from fitlint.project.settings import Options
 
@@ -23,6 +24,7 @@ _EPILOG = """\b
 Examples:
   fitlint check
   fitlint check train.py notebooks/ --ignore FL201
+  fitlint check --diff
   fitlint check --output-format sarif --output-file fitlint.sarif
   fitlint check --write-baseline fitlint-baseline.json
   fitlint check --stdin-filename train.ipynb < train.ipynb
@@ -36,6 +38,8 @@ class _Request(NamedTuple):
 
     paths: tuple[str, ...]
     stdin_filename: str | None
+    fix: bool
+    diff: bool
     exit_zero: bool
     write_baseline: str | None
     output_format: str
@@ -46,6 +50,10 @@ class _Request(NamedTuple):
     jobs: int | None
     no_cache: bool
     cache_dir: str | None
+
+    @property
+    def reads_stdin(self) -> bool:
+        return self.stdin_filename is not None or "-" in self.paths
 
 
 def _words(_context: click.Context, _option: click.Parameter, values: tuple[str, ...]) -> list[str]:
@@ -64,6 +72,8 @@ _RULE_LIST: dict[str, Any] = {
 
 @click.command(epilog=_EPILOG)
 @click.argument("paths", nargs=-1, type=_ANY_PATH)
+@click.option("--fix", is_flag=True, help="Repair what can be repaired safely. Results change.")
+@click.option("--diff", is_flag=True, help="Show what --fix would change, and write nothing.")
 @click.option("--select", **_RULE_LIST, help="Only these codes, names or prefixes: FL1,FL202.")
 @click.option("--ignore", **_RULE_LIST, help="Not these rules.")
 @click.option(
@@ -137,14 +147,14 @@ def check(**given: Any) -> None:
     if request.write_baseline is not None:
         options = options._replace(no_baseline=True)
     try:
-        report = _run(request, options)
-        status = _conclude(request, report)
+        report, changes = _run(request, options)
+        status = (_preview if request.diff else _conclude)(request, report, changes)
     except SettingsError as error:
         raise Failure(str(error)) from None
     sys.exit(2 if report.incomplete else status)
 
 
-def _run(request: _Request, options: "Options") -> "Report":
+def _run(request: _Request, options: "Options") -> tuple["Report", list["Change"]]:
     from fitlint.project.cache import default_folder
     from fitlint.project.run import check_content, check_paths
     from fitlint.project.scheduling import Execution
@@ -152,21 +162,48 @@ def _run(request: _Request, options: "Options") -> "Report":
 
     if request.output_file and request.output_file.lower().endswith((".py", ".ipynb")):
         raise Failure(f"{request.output_file}: will not write a report over source code")
-    if request.stdin_filename is not None or "-" in request.paths:
+    repairs = request.fix or request.diff
+    if repairs and request.write_baseline is not None:
+        raise Failure("--write-baseline cannot be combined with --fix or --diff")
+    if request.diff and (request.output_file or request.output_format not in _FOR_PEOPLE):
+        raise Failure("--diff prints a diff, and no report")
+    if request.reads_stdin:
         if set(request.paths) - {"-"}:
             raise Failure("standard input cannot be checked together with paths")
-        content = sys.stdin.buffer.read()
-        return check_content(request.stdin_filename or "-", content, options, Execution())
+        name, content = request.stdin_filename or "-", sys.stdin.buffer.read()
+        if not repairs:
+            return check_content(name, content, options, Execution()), []
+        from fitlint.project.fixing import fix_content
+
+        report, changes = fix_content(name, content, options)
+        if not request.diff:
+            emit(changes[0].after if changes else content)
+        return report, changes
     with progress(wanted=not request.quiet) as on_progress:
         execution = Execution(
             jobs=request.jobs or available_cores(),
             cache_folder=None if request.no_cache else request.cache_dir or default_folder(),
             progress=on_progress,
         )
-        return check_paths(request.paths or ["."], options, execution)
+        if not repairs:
+            return check_paths(request.paths or ["."], options, execution), []
+        from fitlint.project.fixing import fix_paths
+
+        return fix_paths(request.paths or ["."], options, execution, write=not request.diff)
 
 
-def _conclude(request: _Request, report: "Report") -> int:
+def _preview(request: _Request, report: "Report", changes: list["Change"]) -> int:
+    from fitlint.cli.repairs import show_diffs, tally, tell_repairs
+
+    show_diffs(changes, colour=wants_colour(request.color))
+    tell_repairs(changes, "would fix", quiet=request.quiet)
+    _tell_problems(request, report)
+    if not request.quiet:
+        tell(f"Would fix {tally(changes)}. {coverage(report)}")
+    return int(bool(changes) and not request.exit_zero)
+
+
+def _conclude(request: _Request, report: "Report", changes: list["Change"]) -> int:
     """Writes all output, and gives the exit status that the findings call for."""
     if request.write_baseline is None:
         _write_findings(request, report)
@@ -177,16 +214,26 @@ def _conclude(request: _Request, report: "Report") -> int:
         write_baseline(request.write_baseline, report.diagnostics, report.examined)
         recorded = counted(len(report.diagnostics), "finding")
         closing, status = f"Recorded {recorded} in {request.write_baseline}. {coverage(report)}", 0
-    for problem in report.problems:
-        if problem.fatal or not request.quiet:
-            tell(f"{'error' if problem.fatal else 'warning'}: {problem.path}: {problem.message}")
+    if changes:
+        from fitlint.cli.repairs import tally, tell_repairs
+
+        tell_repairs(changes, "fixed", quiet=request.quiet)
+        closing = f"Fixed {tally(changes)}. {closing}"
+    _tell_problems(request, report)
     if not request.quiet:
         tell(closing)
     return status
 
 
+def _tell_problems(request: _Request, report: "Report") -> None:
+    for problem in report.problems:
+        if problem.fatal or not request.quiet:
+            tell(f"{'error' if problem.fatal else 'warning'}: {problem.path}: {problem.message}")
+
+
 def _write_findings(request: _Request, report: "Report") -> None:
-    colour = request.output_file is None and wants_colour(request.color)
+    err = request.fix and request.reads_stdin  # Standard output holds the repaired code.
+    colour = request.output_file is None and wants_colour(request.color, err=err)
     counts = ""
     if request.statistics:
         from fitlint.report.statistics import render_statistics
@@ -197,7 +244,7 @@ def _write_findings(request: _Request, report: "Report") -> None:
     else:
         text = render(report.diagnostics, request.output_format, colour=colour)
     if request.output_file is None:
-        emit(text)
+        emit(text, err=err)
     else:
         file = Path(request.output_file)
         try:

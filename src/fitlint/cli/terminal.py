@@ -35,12 +35,12 @@ def wants_colour(choice: str, *, err: bool = False) -> bool:
     return _is_terminal(sys.stderr if err else sys.stdout) and not os.environ.get("NO_COLOR")
 
 
-def emit(text: str, *, err: bool = False) -> None:
+def emit(text: str | bytes, *, err: bool = False) -> None:
     """Prints text that is already safe. If the reader has left, the exit status still holds."""
     if not text:
         return
     try:
-        click.echo(text, nl=not text.endswith("\n"), err=err, color=True)
+        click.echo(text, nl=isinstance(text, str) and not text.endswith("\n"), err=err, color=True)
     except OSError as error:
         stream = sys.stderr if err else sys.stdout
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())  # Exit flushes it again.

@@ -4,6 +4,7 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from fitlint.project.diagnosis import diagnose
 from fitlint.project.files import Disk, absolute, cause
@@ -12,6 +13,9 @@ from fitlint.project.results import Dependencies, FileResult, Job, Outcome, Prob
 from fitlint.project.unused import malformed, unused
 from fitlint.source.document import Document, read_document
 from fitlint.source.errors import SourceError
+
+if TYPE_CHECKING:
+    from fitlint.source.parsing import Parsed
 
 
 def check_file(job: Job) -> Outcome:
@@ -26,7 +30,7 @@ def check_file(job: Job) -> Outcome:
     except SourceError as error:
         result = failure(job.path, str(error))
     except Exception as error:  # noqa: BLE001 - a bug of ours must not hide the other files' leaks
-        return failure(job.path, _describe_bug(error)), None
+        return failure(job.path, describe_bug(error)), None
     return result, Dependencies(disk.stamps, disk.probes)
 
 
@@ -53,19 +57,28 @@ def _check_document(job: Job, document: Document, disk: Disk) -> FileResult:
 
     analysis = analyse(document, job.context, disk)
     reported, used = diagnose(analysis.findings, job.path, analysis.documents)
+    diagnostics = [diagnostic for _, diagnostic in reported]
+    if any(finding.leak for finding, _ in reported):
+        from fitlint.fixes.planning import with_fixes
+
+        diagnostics = with_fixes(analysis.parsed, analysis.trace, reported)
     analysis.trace.close()
-    broken = {cell.cell.number: cell.problem for cell in analysis.parsed.cells if cell.problem}
-    skipped_cells = [
-        Problem(job.path, f"cell {number} is skipped: {problem}", fatal=False)
-        for number, problem in broken.items()
-    ]
+    broken = {cell.cell.number for cell in analysis.parsed.cells if cell.problem}
     return FileResult(
         "checked",
-        diagnostics=tuple(diagnostic for _, diagnostic in reported),
-        problems=(*skipped_cells, *malformed(document)),
+        diagnostics=tuple(diagnostics),
+        problems=(*skipped_cells(analysis.parsed), *malformed(document)),
         used=tuple(used),
         unused=unused(document, used, broken),
     )
+
+
+def skipped_cells(parsed: "Parsed") -> list[Problem]:
+    return [
+        Problem(cell.path, f"cell {cell.cell.number} is skipped: {cell.problem}", fatal=False)
+        for cell in parsed.cells
+        if cell.problem
+    ]
 
 
 @contextmanager
@@ -82,7 +95,7 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def _describe_bug(error: Exception) -> str:
+def describe_bug(error: Exception) -> str:
     from traceback import extract_tb
 
     frame = extract_tb(error.__traceback__, limit=-1)[0]

@@ -42,6 +42,8 @@ def _story(diagnostic: Diagnostic, colour: bool) -> Iterator[str]:
         yield f"{bold('help', 'cyan')}: {one_line(diagnostic.help)}"
     if diagnostic.fix:
         yield f"{bold('fixable', 'green')} with `--fix`: {one_line(diagnostic.fix.message)}"
+    elif diagnostic.withheld:
+        yield f"{bold('fix by hand')}: {one_line(diagnostic.withheld)}"
 
 
 def _by_container(diagnostic: Diagnostic) -> list[list[Excerpt]]:

@@ -1,0 +1,1 @@
+"""Findings to edits. The lineage says what is right; the outline says what may move."""

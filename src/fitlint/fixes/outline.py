@@ -1,0 +1,248 @@
+"""A file's statements in order, each with the names that it reads and writes.
+
+Built on CPython's parser: it gives positions and name contexts for a tenth of what one walk over
+a libcst tree costs, and no tree is ever printed.
+"""
+
+import ast
+import re
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from fitlint import catalog
+from fitlint.diagnostics import Span
+from fitlint.fixes.nodes import is_in_place, method_of, name_of, root_of, spine
+from fitlint.fixes.withheld import need
+from fitlint.lineage.places import Site
+from fitlint.source.lines import joined
+from fitlint.source.parsing import Parsed, ParsedCell
+
+Located = ast.expr | ast.stmt | ast.alias | ast.keyword
+
+_SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+_LOOPS = (ast.For, ast.AsyncFor, ast.While)
+_MUTATORS = re.compile("append|extend|insert|pop|remove|sort|update|clear|fill|resize|set_params")
+_WORD = re.compile(r"[^\W\d]\w*")
+
+
+@dataclass(eq=False, slots=True)
+class Statement:
+    """A simple statement, or the header of a compound one."""
+
+    node: ast.stmt
+    cell: ParsedCell
+    block: "list[Statement]"
+    """Itself and its siblings. The top level of a notebook is one block."""
+    parent: "Statement | None"
+    index: int
+    last: int = 0
+    """The index of the last statement inside it, or its own."""
+    reads: dict[str, list[ast.Name]] = field(default_factory=dict)
+    binds: set[str] = field(default_factory=set)
+    mutates: set[str] = field(default_factory=set)
+    parameters: set[str] = field(default_factory=set)
+    opaque: bool = False
+    """Whether it stands for code that could not be read, which may do anything to its names."""
+
+    @property
+    def ancestors(self) -> "Iterator[Statement]":
+        statement = self.parent
+        while statement:
+            yield statement
+            statement = statement.parent
+
+    @property
+    def scope(self) -> "Statement | None":
+        return next((each for each in self.ancestors if isinstance(each.node, _SCOPES)), None)
+
+    @property
+    def loops(self) -> "list[Statement]":
+        return [each for each in self.ancestors if isinstance(each.node, _LOOPS)]
+
+    @property
+    def target(self) -> ast.expr | None:
+        """The left side of a plain assignment."""
+        node = self.node
+        return node.targets[0] if isinstance(node, ast.Assign) and len(node.targets) == 1 else None
+
+    @property
+    def value(self) -> ast.expr | None:
+        """The right side of a plain assignment, or the expression that stands alone."""
+        is_plain = self.target or isinstance(self.node, ast.Expr)
+        return self.node.value if is_plain else None  # type: ignore[attr-defined]
+
+    def changes(self, name: str) -> bool:
+        return name in self.binds or name in self.mutates
+
+    def precedes(self, other: "Statement") -> bool:
+        """Whether it has always run by the time that the other one does."""
+        enclosing = (other, *other.ancestors)
+        return any(each.block is self.block and self.index < each.index for each in enclosing)
+
+
+class Outline:
+    def __init__(self, parsed: Parsed) -> None:
+        self.path = parsed.document.path
+        self.statements: list[Statement] = []
+        self.imports: dict[str, str] = {}
+        """The dotted name behind each imported one."""
+        self.parents: dict[ast.AST, ast.AST] = {}
+        self._owners: dict[ast.AST, Statement] = {}
+        self._calls: dict[tuple[int | None, int, int], ast.Call] = {}
+        top: list[Statement] = []
+        for cell in parsed.cells:
+            self._add_cell(cell, top)
+
+    def _add_cell(self, cell: ParsedCell, top: list[Statement]) -> None:
+        body = None if cell.problem else _parse(cell)
+        if body is None or cell.clobbered:
+            words = set(_WORD.findall(cell.cell.text)) if body is None else set(cell.clobbered)
+            unseen = self._add(ast.Pass(), cell, top, None)
+            unseen.opaque, unseen.mutates = True, words
+            unseen.reads = {word: [] for word in words}
+        for node in body or ():
+            self._add(node, cell, top, None)
+
+    def _add(
+        self, node: ast.stmt, cell: ParsedCell, block: list[Statement], parent: Statement | None
+    ) -> Statement:
+        statement = Statement(node, cell, block, parent, len(self.statements))
+        self.statements.append(statement)
+        block.append(statement)
+        for suite in self._read_header(statement):
+            inner: list[Statement] = []
+            for child in suite:
+                self._add(child, cell, inner, statement)
+        statement.last = len(self.statements) - 1
+        return statement
+
+    def _read_header(self, statement: Statement) -> list[list[ast.stmt]]:
+        """Notes all but the blocks inside the statement, and returns those."""
+        suites: list[list[ast.stmt]] = []
+        pending: list[ast.AST] = [statement.node]
+        for node in pending:
+            self._owners[node] = statement
+            if isinstance(node, ast.Name):
+                self._note_name(statement, node)
+                continue
+            self._note(statement, node)
+            for name in node._fields:
+                value = getattr(node, name, None)
+                children: list[Any] = value if isinstance(value, list) else [value]
+                if children and isinstance(children[0], ast.stmt):
+                    suites.append(children)
+                    continue
+                for child in children:
+                    if isinstance(child, ast.AST) and child._fields:
+                        self.parents[child] = node
+                        pending.append(child)
+        return sorted(suites, key=lambda suite: suite[0].lineno)
+
+    def _note_name(self, statement: Statement, node: ast.Name) -> None:
+        if not isinstance(node.ctx, ast.Store) or isinstance(statement.node, ast.AugAssign):
+            statement.reads.setdefault(node.id, []).append(node)
+        if not isinstance(node.ctx, ast.Load) and not self.is_deferred(node):
+            statement.binds.add(node.id)
+
+    def _note(self, statement: Statement, node: ast.AST) -> None:
+        if isinstance(node, ast.Call):
+            end = _point(statement.cell, node.end_lineno, node.end_col_offset)
+            self._calls[(statement.cell.cell.number, *end)] = node
+            if is_in_place(node) or _MUTATORS.fullmatch(method_of(node) or ""):
+                statement.mutates.add(name_of(root_of(node)) or "")
+        elif isinstance(node, ast.Attribute | ast.Subscript):
+            if not isinstance(node.ctx, ast.Load):
+                statement.mutates.add(name_of(root_of(node)) or "")
+        elif isinstance(node, ast.arg):
+            statement.parameters.add(node.arg)
+        elif isinstance(node, ast.alias):
+            module = getattr(statement.node, "module", None)
+            package = node.name if node.asname or module else node.name.partition(".")[0]
+            statement.binds.add(node.asname or package)
+            self.imports[node.asname or package] = f"{module}.{package}" if module else package
+        elif isinstance(node, (*_SCOPES, ast.ExceptHandler, ast.MatchAs)) and node.name:
+            statement.binds.add(node.name)
+
+    def statement_of(self, node: ast.AST) -> Statement:
+        return self._owners[node]
+
+    def inside(self, statement: Statement) -> list[Statement]:
+        """The statement and all that are nested in it."""
+        return self.statements[statement.index : statement.last + 1]
+
+    def enclosing(self, node: ast.AST) -> Iterator[ast.AST]:
+        """The expressions around a node, and last its statement."""
+        while node in self.parents:
+            yield (node := self.parents[node])
+
+    def is_deferred(self, node: ast.AST) -> bool:
+        """Whether it may be evaluated any number of times when its statement runs once."""
+        kinds = ast.Lambda | ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
+        return any(
+            isinstance(each, kinds | ast.IfExp | ast.BoolOp) for each in self.enclosing(node)
+        )
+
+    def find_call(self, site: Site) -> ast.Call | None:
+        if site.path != self.path:
+            return None
+        span = site.span()
+        return self._calls.get((span.cell, span.end_row, span.end_column))
+
+    def call_at(self, site: Site) -> ast.Call:
+        need(site.path == self.path, f"the code to change is in {site.path}")
+        call = self.find_call(site)
+        plain = call if call and not self.is_deferred(call) else None
+        return need(plain, "the fit is not a plain call that runs once with its statement")
+
+    def dotted(self, node: ast.expr) -> str:
+        """The full name of an imported function or class; empty for anything else."""
+        *attributes, root = spine(node)
+        if not (isinstance(root, ast.Name) and all(type(a) is ast.Attribute for a in attributes)):
+            return ""
+        origin = self.imports.get(root.id) or catalog.customary_meaning(root.id)
+        return origin + ast.unparse(node).removeprefix(root.id) if origin else ""
+
+    def span(self, node: Located) -> Span:
+        cell = self._owners[node].cell
+        start = _point(cell, node.lineno, node.col_offset)
+        end = _point(cell, node.end_lineno, node.end_col_offset)
+        return Span(self.path, cell.cell.number, *start, *end)
+
+    def text(self, node: Located) -> str:
+        span = self.span(node)
+        lines = list(self._owners[node].cell.cell.lines[span.row - 1 : span.end_row])
+        lines[-1] = lines[-1][: span.end_column - 1]
+        lines[0] = lines[0][span.column - 1 :]
+        return "\n".join(lines)
+
+    def where(self, statement: Statement) -> str:
+        number = statement.cell.cell.number
+        if statement.opaque:
+            return "code that could not be read" if number is None else f"cell {number}"
+        line = f"line {self.span(statement.node).row}"
+        return line if number is None else f"{line} of cell {number}"
+
+
+def _parse(cell: ParsedCell) -> list[ast.stmt] | None:
+    """None for syntax that is newer than the running Python."""
+    if not cell.body:
+        return []
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return ast.parse(cell.cell.text if cell.masked is None else joined(cell.masked)).body
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+
+
+def _point(cell: ParsedCell, line: int | None, utf8_offset: int | None) -> tuple[int, int]:
+    """The user's row and column. Before Python 3.12, those inside an f-string may be off."""
+    lines = cell.cell.lines if cell.masked is None else cell.masked
+    row = min(line or 1, len(lines))
+    found = lines[row - 1]
+    text = found if isinstance(found, str) else found.text
+    before = text.encode(errors="replace")[:utf8_offset]
+    column = len(before.decode(errors="replace"))
+    return (row, column + 1) if isinstance(found, str) else (found.row, found.columns[column])
