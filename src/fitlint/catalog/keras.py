@@ -9,6 +9,7 @@ LIBRARY = Library(
         **operations("Normalization", Learning.VALUES, Effect.SCALE, "mean and spread"),
         **operations("Tokenizer TextVectorization", Learning.VALUES, Effect.CONVERT, "vocabulary"),
         **each(Meaning.SAME, "convert_to_tensor constant cast reshape expand_dims"),
+        **each(Meaning.READ_OBJECT, "load_model"),
         **each(Meaning.SAME, "pad_sequences to_categorical"),
         **each(Meaning.EXAMPLES, "from_tensor_slices TimeseriesGenerator"),
         **each(Meaning.EXAMPLES, "timeseries_dataset_from_array"),

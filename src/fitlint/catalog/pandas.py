@@ -14,11 +14,12 @@ _SHARED = {
     **operations(
         "get_dummies factorize", Learning.CATEGORIES, Effect.ENCODE, "categories", meaning=_FUNCTION
     ),
+    **statistics(category_counts="value_counts"),
     **each(Meaning.MERGE, "merge merge_asof"),
     **each(Meaning.IS_MISSING, "isna isnull"),
     **each(Meaning.IS_PRESENT, "notna notnull"),
     **each(Meaning.SAME, "unique"),
-    **each(Meaning.SUMMARY, "value_counts crosstab pivot_table pivot melt"),
+    **each(Meaning.SUMMARY, "crosstab pivot_table pivot melt"),
 }
 
 LIBRARY = Library(
@@ -40,7 +41,7 @@ LIBRARY = Library(
     otherwise=Entry(Meaning.COMPUTE),
     methods={
         **_SHARED,
-        **statistics(most_frequent_value="mode"),
+        **statistics(most_frequent_value="mode", summary="describe"),
         **each(
             Meaning.SAME,
             "to_numpy as_matrix to_frame to_list to_dict reset_index set_index sort_values "
@@ -49,7 +50,7 @@ LIBRARY = Library(
         ),
         **each(
             Meaning.SUMMARY,
-            "describe info corr cov skew kurt kurtosis nunique count size idxmax idxmin keys "
+            "info corr cov skew kurt kurtosis nunique count size idxmax idxmin keys "
             "memory_usage duplicated corrwith to_string to_markdown nlargest nsmallest",
         ),
         **each(Meaning.SHOW, "plot hist boxplot scatter bar barh kde"),

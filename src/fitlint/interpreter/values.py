@@ -75,6 +75,7 @@ class Thing(Value):
     view_of: "tuple[Thing, Reach] | None" = None
     members: dict[str, Slot[Value]] | None = None
     model: "Learner | None" = None
+    is_from_file = False
 
     def __init__(self, data: Data | None = None, shape: Shape = Shape.TABLE) -> None:
         self.data = Slot(data)
@@ -124,6 +125,16 @@ class Items(Collection):
     @staticmethod
     def of(*values: Value, exact: bool = True) -> "Items":
         return Items(Contents(values, exact))
+
+
+class Positions(Items):
+    """A `range`, which picks rows as a slice does."""
+
+    __slots__ = ("bounds",)
+
+    def __init__(self, bounds: Slice, example: Symbol) -> None:
+        super().__init__(Contents((example,), exact=False))
+        self.bounds = bounds
 
 
 class Entries(Collection):

@@ -7,6 +7,7 @@ on it.
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from enum import Enum
+from itertools import count
 from typing import NamedTuple
 
 from fitlint.lineage.places import Site
@@ -41,6 +42,14 @@ class Selection:
     site: Site | None
     is_paired: bool = field(default=False, kw_only=True)
     """Whether the program also picks rows that it excludes, which makes the two a split."""
+
+    serial: int = field(default_factory=count().__next__, kw_only=True)
+    """Puts a set of selections in the order in which they were made."""
+
+    @property
+    def rotates(self) -> bool:
+        """Whether it picks other rows in each round, as a fold does."""
+        return False
 
     def excludes(self, other: "Selection") -> bool:
         """Whether no row can be picked by both. Asked both ways round."""
@@ -78,6 +87,10 @@ class Side(Selection):
     cut: Cut
     role: Role | None
     position: int
+
+    @property
+    def rotates(self) -> bool:
+        return self.cut.folds
 
     def __eq__(self, other: object) -> bool:
         """A split that is made twice has the same sides, at other sites."""
@@ -128,7 +141,7 @@ class Part(NamedTuple):
     def separator(self, other: "Part") -> Selection | None:
         """The selection of this part that keeps it apart from the other, if there is one."""
         theirs = other.selections - self.selections
-        for mine in self.selections - other.selections:
+        for mine in sorted(self.selections - other.selections, key=lambda each: each.serial):
             if any(mine.excludes(their) or their.excludes(mine) for their in theirs):
                 return mine
         return None
@@ -147,6 +160,8 @@ class Part(NamedTuple):
 def _sources_overlap(first: Source, second: Source) -> bool | None:
     if Origin.UNKNOWN not in (first.origin, second.origin):
         return False
+    if Origin.MADE_UP in (first.origin, second.origin):
+        return False if (first.role or second.role) else None
     return False if {first.role, second.role} == {Role.TRAINING, Role.HELD_OUT} else None
 
 

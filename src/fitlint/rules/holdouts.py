@@ -15,7 +15,7 @@ from fitlint.lineage.events import (
     Train,
 )
 from fitlint.lineage.places import Conditions, Site, compatible
-from fitlint.lineage.rows import Role, Rows, Side
+from fitlint.lineage.rows import Role, Rows
 
 
 class Holdout(NamedTuple):
@@ -31,7 +31,7 @@ class Holdout(NamedTuple):
         if isinstance(self.use, CrossValidate):
             return True
         separator = self.held.separator(self.training)
-        return isinstance(separator, Side) and separator.cut.folds
+        return separator is not None and separator.rotates
 
     @property
     def cut_site(self) -> Site | None:

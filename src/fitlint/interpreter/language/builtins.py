@@ -20,6 +20,8 @@ from fitlint.interpreter.values import (
     Instance,
     Items,
     Learner,
+    Positions,
+    Slice,
     Super,
     Symbol,
     Thing,
@@ -68,8 +70,9 @@ def _range(m: Machine, call: Call, first: Value) -> Value:
     is_known = len(bounds) < 3 and all(type(bound) is int for bound in bounds)
     if is_known and isinstance(call.arguments[-1], _Length) and bounds[0] >= 0:
         return Items.of(*map(Const, range(*bounds)))
-    start, stop = [None, *map(m.token, call.arguments[:2])][-2:]
-    return Items.of(Symbol(span_among(call.arguments) or (start or None, stop)), exact=False)
+    start, stop = [NONE, *call.arguments[:2]][-2:]
+    span = span_among(call.arguments) or (m.token(start) or None, m.token(stop))
+    return Positions(Slice(start, stop, NONE), Symbol(span))
 
 
 def _enumerate(m: Machine, call: Call, iterable: Value) -> Value:

@@ -137,14 +137,11 @@ def call_method(m: Machine, receiver: Value, name: str, call: Call) -> Value:
             m, receiver if isinstance(receiver, Splitter) else unknown, call.node
         )
     if isinstance(receiver, Thing) and _is_used_as_estimator(receiver, name, call, bool(data)):
-        if receiver.model is None:
-            receiver.model = construction.inherited("model", None)
-            if data and catalog.VERBS[name] in (Verb.PREDICT, Verb.SCORE):
-                models.train(m, receiver.model, call.passing(), data, None)
+        receiver.model = receiver.model or models.assumed(m, receiver, name, call)
         result = estimators.call_method(m, receiver.model, name, call)
         return receiver if result is receiver.model else result
     if isinstance(receiver, Statistic) and name != "alias":
-        is_final = entry and entry.meaning in (Meaning.SHOW, Meaning.SUMMARY, Meaning.SAVE)
+        is_final = entry and entry.meaning in (Meaning.SHOW, Meaning.SAVE)
         return Thing() if is_final else arithmetic.compute(m, call.on(receiver))
     if rows.example_of(m, receiver) and (entry is None or entry.meaning is Meaning.SAME):
         return receiver

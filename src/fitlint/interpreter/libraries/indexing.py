@@ -17,6 +17,7 @@ from fitlint.interpreter.values import (
     Contents,
     Indexer,
     Items,
+    Positions,
     Shape,
     Slice,
     Statistic,
@@ -142,6 +143,7 @@ def aligned(data: Data) -> Data:
 
 def pick_rows(m: Machine, table: Thing, key: Value, node: cst.CSTNode) -> Thing:
     data = tables.as_data(m, table, node)
+    key = key.bounds if isinstance(key, Positions) else key
     if (span := _span_of(m, key)) and table.shape is not Shape.ROW:
         return _window(m, table, key, span, node)
     if isinstance(key, Slice):

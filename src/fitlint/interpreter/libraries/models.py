@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from fitlint import catalog
-from fitlint.catalog.entries import Entry
+from fitlint.catalog.entries import Entry, Verb
 from fitlint.catalog.keras import VALIDATION_SHARE
 from fitlint.interpreter.libraries import construction, rows, tables
 from fitlint.interpreter.machine import Call, Machine
@@ -19,7 +19,7 @@ from fitlint.interpreter.values import (
 from fitlint.lineage.data import Data, Step
 from fitlint.lineage.events import CrossValidate, Evaluate, Train
 from fitlint.lineage.operations import Effect
-from fitlint.lineage.rows import Rows
+from fitlint.lineage.rows import Origin, Role, Rows, Source
 
 
 def examples(
@@ -100,6 +100,17 @@ def predict(m: Machine, model: Learner, call: Call, value: Value | None) -> Thin
     result = Thing(Data(rows_predicted).then(Step(Effect.UNKNOWN)))
     result.prediction = Prediction(model, training, features)
     return result
+
+
+def assumed(m: Machine, unknown: Thing, method: str, call: Call) -> Learner:
+    """An unknown object is used as a model. If it predicts at once, it was trained out of sight."""
+    model = construction.inherited("model", None)
+    data = m.data(unknown)
+    if catalog.VERBS[method] in (Verb.PREDICT, Verb.SCORE) and (data or unknown.is_from_file):
+        elsewhere = Source("the rows of an earlier run", Origin.UNKNOWN, role=Role.TRAINING)
+        learned = data or Data(Rows.of(elsewhere)).then(Step(Effect.UNKNOWN))
+        train(m, model, call.passing(), learned, None)
+    return model
 
 
 def model_of_data(m: Machine, call: Call, name: str, entry: Entry) -> Value:

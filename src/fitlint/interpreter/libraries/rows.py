@@ -10,6 +10,7 @@ from fitlint.interpreter.values import (
     Const,
     Instance,
     Items,
+    Positions,
     Shape,
     Slice,
     Symbol,
@@ -85,7 +86,8 @@ def take(m: Machine, call: Call, table: Thing) -> Value:
     if isinstance(key, Const | Symbol):
         return head(m, call, table)
     pick = indexing.pick_columns if call.constant(2, "axis") == 1 else indexing.pick_rows
-    return pick(m, table, tables.as_table(m, key, call.node), call.node)
+    positions = key if isinstance(key, Positions) else tables.as_table(m, key, call.node)
+    return pick(m, table, positions, call.node)
 
 
 def filter_rows(m: Machine, call: Call, table: Thing) -> Value:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from fitlint.interpreter.machine import Machine
-from fitlint.interpreter.values import Symbol
+from fitlint.interpreter.values import Symbol, span_among
 from fitlint.lineage.rows import Rows, Selection, Side
 
 _LEAST_SHARE_BEFORE_LOOKBACK = 0.75
@@ -27,6 +27,10 @@ class Range(Deliberate):
     stop: Any
     moves: bool = False
     """Whether it comes from a loop, and so is no part that the author has set aside."""
+
+    @property
+    def rotates(self) -> bool:
+        return span_among([self.start, self.stop]) is not None
 
     def excludes(self, other: Selection) -> bool:
         if not isinstance(other, Range) or other.of != self.of:

@@ -19,6 +19,8 @@ from fitlint.lineage.data import Data, Fit, Step
 from fitlint.lineage.operations import Effect, Learning, Operation
 from fitlint.lineage.rows import Origin
 
+_AXIS_POSITIONS = {"quantiles": 2, "summary": None, "category counts": None}
+
 
 def statistic(m: Machine, call: Call, operation: Operation) -> Value:
     value = call.get(0, "a", "input")
@@ -47,7 +49,7 @@ def _fit(m: Machine, call: Call, data: Data, operation: Operation, grouped: bool
 
 def _is_by_row(m: Machine, call: Call, operation: Operation) -> bool:
     """An axis that is not known counts as by row, which cannot be wrong."""
-    axis = m.token(call.get(2 if operation.name == "quantiles" else 1, "axis", "dim"))
+    axis = m.token(call.get(_AXIS_POSITIONS.get(operation.name, 1), "axis", "dim"))
     return not (0 in axis if isinstance(axis, tuple) else axis in (None, 0, "index"))
 
 

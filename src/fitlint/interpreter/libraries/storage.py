@@ -10,7 +10,17 @@ from fitlint.interpreter.libraries.naming import role_of
 from fitlint.interpreter.libraries.unseen import lose_sight_of
 from fitlint.interpreter.machine import Call, Machine
 from fitlint.interpreter.state import Slot
-from fitlint.interpreter.values import NONE, Const, Contents, Entries, Symbol, Thing, Value
+from fitlint.interpreter.values import (
+    NONE,
+    Const,
+    Contents,
+    Entries,
+    Items,
+    Statistic,
+    Symbol,
+    Thing,
+    Value,
+)
 from fitlint.lineage.data import Data
 from fitlint.lineage.events import Fate, Release
 from fitlint.lineage.rows import Origin
@@ -25,6 +35,8 @@ def release(m: Machine, value: Value, fate: Fate, node: cst.CSTNode) -> None:
 
 
 def show(m: Machine, value: Value, node: cst.CSTNode) -> None:
+    if isinstance(value, Statistic):
+        value = Items.of(*(Thing(fit.input) for fit in value.fits))
     release(m, value, Fate.SHOWN, node)
 
 
@@ -75,8 +87,13 @@ def read_table(m: Machine, call: Call) -> Value:
 
 def read_object(m: Machine, call: Call) -> Value:
     path = call.get(0, *_PATH_KEYWORDS)
-    saved = _saved(m, _file(m, path))
-    return saved or (read_table(m, call) if role_of(posixpath.basename(_text(path))) else Thing())
+    if saved := _saved(m, _file(m, path)):
+        return saved
+    if role_of(posixpath.basename(_text(path))):
+        return read_table(m, call)
+    unknown = Thing()
+    unknown.is_from_file = True
+    return unknown
 
 
 def dataset(m: Machine, call: Call, name: str) -> Value:
