@@ -9,6 +9,7 @@ from fitlint.cli.check import check
 from fitlint.cli.rule import rule
 from fitlint.cli.runtime import demo, run
 from fitlint.cli.terminal import survive_any_encoding
+from fitlint.cli.trace import trace
 
 _INTERRUPTED = 130
 
@@ -16,6 +17,7 @@ _EXAMPLES = """\b
 Examples:
   fitlint check                  check every script and notebook below here
   fitlint rule FL101             explain a finding
+  fitlint trace train.ipynb      show where the rows go, and what learns from them
   fitlint run train.py           run a script, and report its mistakes as they happen
 """
 
@@ -31,7 +33,7 @@ class _Commands(click.Group):
 @click.group(
     "fitlint",
     cls=_Commands,
-    commands=[check, demo, rule, run],
+    commands=[check, demo, rule, run, trace],
     epilog=_EXAMPLES,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )

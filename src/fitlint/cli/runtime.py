@@ -52,7 +52,7 @@ def run(context: click.Context, script: str, arguments: tuple[str, ...]) -> None
 @click.option("--csv", type=click.Path(exists=True, dir_okay=False), help="A table with a header.")
 @click.option("--target", metavar="COLUMN", help="The numeric column of that table to predict.")
 def demo(csv: str | None, target: str | None) -> None:
-    """Run the correct pipeline, and show what four mistakes do to its score."""
+    """Show what four mistakes do to a correct pipeline's score."""
     if (csv is None) != (target is None):
         raise click.UsageError("--csv and --target go together")
     _require_scikit_learn()
