@@ -97,6 +97,8 @@ def _is_one_fit(first: Fit, second: Fit) -> bool:
         return True
     if first.operation.learning in (Learning.NOTHING, Learning.COLUMNS):
         return first.is_like(second)
+    if first.estimator is second.estimator and first.input.column != second.input.column:
+        return False  # The object has been fitted on another column since.
     return first.is_like(second) and first.rows == second.rows
 
 
