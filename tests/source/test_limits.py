@@ -2,7 +2,7 @@ import pytest
 from source.support import parse_cell, parse_script
 
 from fitlint.source.errors import SourceError
-from fitlint.source.limits import MAX_BRANCHES, MAX_CHARACTERS, MAX_DEPTH, MAX_NESTING
+from fitlint.source.limits import MAX_BRANCHES, MAX_CHARACTERS, MAX_DEPTH, MAX_NESTING, MAX_TOKENS
 from fitlint.source.sites import NodeSite
 
 CHAINS = {
@@ -61,9 +61,10 @@ def test_longer_chains_are_refused(name):
         ("f'{" * 5_000 + "a" + "}'" * 5_000, "nested more than"),
         ("(" * 50 + "a" + ("+b" * 1_000 + ")") * 50, "chains more than"),
         ("if a: b\n" + "elif a:\n  b\n" * 20_000, "branches"),
-        ("a\n" * MAX_CHARACTERS, "too large"),
+        ("a" * (MAX_CHARACTERS + 1), "too large.* characters"),
+        ("a\n" * MAX_TOKENS, "too large.* symbols"),
     ],
-    ids=["lists", "f-strings", "both", "branches", "size"],
+    ids=["lists", "f-strings", "both", "branches", "size", "density"],
 )
 def test_past_the_limits(parser, code, cause):
     with pytest.raises(SourceError, match=cause):

@@ -115,4 +115,4 @@ def test_masked_rows():
 
 def test_a_broken_cell_names_the_users_row():
     cell = parse_cell("%%time\n\nx = = 1")
-    assert (cell.body, cell.problem) == ((), "syntax error at row 3: invalid syntax")
+    assert (cell.body, cell.problem) == ((), "syntax error at line 3: invalid syntax")

@@ -87,6 +87,8 @@ def standardized(content: bytes) -> bytes:
 
 def explain(error: msgspec.DecodeError, content: bytes) -> str:
     """The decoder's complaint, with a line in place of its byte offset."""
+    if re.match(rb"\s*<(?:!doctype )?html", content, re.IGNORECASE):
+        return "a web page, not a notebook (download the raw file)"
     found = re.fullmatch(r"JSON is malformed: (.*) \(byte (\d+)\)", str(error))
     if not found:
         return f"invalid JSON: {str(error).lower()}"

@@ -1,12 +1,15 @@
 """Refusing code that would exhaust libcst, whose parser overflows the stack instead of raising."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from fitlint.source.scanning import logical_lines, marks
 
 MAX_CHARACTERS = 2_000_000
 """Of code in one file. Outputs and Markdown do not count."""
+MAX_TOKENS = 250_000
+"""Words, symbols and line ends in that code. Each can cost libcst two kilobytes."""
 MAX_NESTING = 200
 """Brackets within brackets; CPython stops at the same depth."""
 MAX_DEPTH = 2_500
@@ -14,9 +17,22 @@ MAX_DEPTH = 2_500
 MAX_BRANCHES = 1_000
 """`elif` clauses in a row, since each is a child of the one before."""
 
+_ANY_TOKEN = re.compile(r"\d+\.\d+|\w+|\S|\n")
 _TOKEN = re.compile(r"\d[\d_]*\.?\w*|\w+|\*\*|//|<<|>>|[-+*/%@&|^~.,;<>=]")
 _OPERATOR_WORDS = frozenset({"and", "or", "not", "if", "await", "in", "is"})
 _ELIF = re.compile(r"([ \t\f]*)(elif\b|else\b)?")
+
+
+def exceeded_size(texts: Sequence[str]) -> str | None:
+    """Which limit on size a file's code is past, if any."""
+    characters = sum(map(len, texts))
+    if characters > MAX_CHARACTERS:
+        return f"more than {MAX_CHARACTERS:,} characters of code"
+    # Strings and comments count, since exported notebooks keep code in them.
+    tokens = (1 for text in texts for _ in _ANY_TOKEN.finditer(text))
+    if characters > MAX_TOKENS and sum(tokens) > MAX_TOKENS:
+        return f"more than {MAX_TOKENS:,} words, symbols and line ends of code"
+    return None
 
 
 def exceeded_limit(text: str) -> str | None:

@@ -9,7 +9,7 @@ import libcst as cst
 from fitlint.source import exports
 from fitlint.source.document import Cell, Document
 from fitlint.source.errors import SourceError, version_control_cause
-from fitlint.source.limits import MAX_CHARACTERS
+from fitlint.source.limits import exceeded_size
 from fitlint.source.lines import Line, joined, numbered
 from fitlint.source.magics import Unseen
 from fitlint.source.masking import mask_cell, starts_with_magic
@@ -50,8 +50,8 @@ class Parsed:
 
 def parse(document: Document) -> Parsed:
     """Raises `SourceError` for a script that is not Python 3, and for code past the limits."""
-    if sum(len(cell.text) for cell in document.cells) > MAX_CHARACTERS:
-        raise LimitError(f"too large to check: more than {MAX_CHARACTERS:,} characters of code")
+    if excess := exceeded_size([cell.text for cell in document.cells]):
+        raise LimitError(f"too large to check: {excess}")
     if not document.is_notebook:
         return Parsed(document, [_parse_script(document)])
     cells = []
@@ -74,7 +74,7 @@ def _parse_cell(path: str, cell: Cell) -> ParsedCell:
     problem = None
     if body is None:
         unseen.add_code(cell.text)
-        problem = _problem(masked, "row")
+        problem = _problem(masked)
     return ParsedCell(
         path, cell, body or (), problem, frozenset(unseen.names), unseen.hides_code, masked
     )
@@ -90,14 +90,14 @@ def _parse_script(document: Document) -> ParsedCell:
         body = statements(joined(masked))
     if body is None:
         cause = version_control_cause(document.content)
-        raise SourceError(cause or _problem(masked or numbered(cell.lines), "line"))
+        raise SourceError(cause or _problem(masked or numbered(cell.lines)))
     return ParsedCell(
         document.path, cell, body, None, frozenset(unseen.names), unseen.hides_code, masked
     )
 
 
-def _problem(lines: list[Line], unit: str) -> str:
+def _problem(lines: list[Line]) -> str:
     row, cause = first_error(joined(lines))
     if row is None:
         return f"syntax error: {cause}"
-    return f"syntax error at {unit} {lines[min(row, len(lines)) - 1].row}: {cause}"
+    return f"syntax error at line {lines[min(row, len(lines)) - 1].row}: {cause}"
