@@ -39,11 +39,11 @@ def test_the_story_across_cells_and_files():
 error[FL101]: `scaler` is fitted again, on the test rows
   --> train.ipynb:cell 7:2:10
    |
-  ::: train.ipynb:cell 4
+  ::: cell 4
  1 | a, b = split(X)
    |    - held out here
    |
-  ::: train.ipynb:cell 7
+  ::: cell 7
  2 | X_test = scaler.fit_transform(X_test)
    |          ^^^^^^^^^^^^^^^^^^^^^^^^^^^^ replaces them
    |

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import groupby
 
-from fitlint.diagnostics import Diagnostic, Excerpt
+from fitlint.diagnostics import Diagnostic, Excerpt, Span
 from fitlint.report.snippet import ELLIPSIS, lay_out
 from fitlint.report.terminal import SEVERITY_COLOURS, one_line, paint
 from fitlint.report.wording import container, position
@@ -30,7 +30,7 @@ def _story(diagnostic: Diagnostic, colour: bool) -> Iterator[str]:
     for group in groups:
         yield gutter
         if len(groups) > 1:
-            yield f"{margin}{bold(':::', _FRAME)} {container(group[0].span)}"
+            yield f"{margin}{bold(':::', _FRAME)} {_heading(group[0].span, diagnostic)}"
         for line in lay_out(group, diagnostic.primary):
             if line.after_gap:
                 yield bold(ELLIPSIS, _FRAME)
@@ -44,6 +44,11 @@ def _story(diagnostic: Diagnostic, colour: bool) -> Iterator[str]:
         yield f"{bold('fixable', 'green')} with `--fix`: {one_line(diagnostic.fix.message)}"
     elif diagnostic.withheld:
         yield f"{bold('fix by hand')}: {one_line(diagnostic.withheld)}"
+
+
+def _heading(span: Span, diagnostic: Diagnostic) -> str:
+    at_home = span.cell is not None and span.path == diagnostic.primary.span.path
+    return f"cell {span.cell}" if at_home else container(span)
 
 
 def _by_container(diagnostic: Diagnostic) -> list[list[Excerpt]]:
