@@ -57,11 +57,13 @@ def _is_harmless(program: Program, call: ast.Call) -> bool:
     return bool(_HARMLESS.fullmatch(name_of(call.func) or ""))
 
 
-def shows_anything(outline: Outline, node: ast.Name) -> bool:
+def shows_anything(outline: Outline, node: ast.expr) -> bool:
     """Whether this use works for a list, an array and a frame alike."""
     user = outline.parents[node]
     if isinstance(user, ast.Call):
-        return name_of(user.func) in _PRINTERS
+        return name_of(user.func) in _PRINTERS or (
+            method_of(user) == "format" and node in user.args
+        )
     return isinstance(user, ast.Expr | ast.FormattedValue)
 
 

@@ -3,8 +3,8 @@
 import ast
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from itertools import count, groupby, pairwise
+from collections.abc import Collection, Iterable, Mapping
+from itertools import count, groupby, pairwise, takewhile
 from typing import NamedTuple
 
 from fitlint.diagnostics import Edit, Fix, Span
@@ -85,11 +85,14 @@ class Editor:
         else:
             self._dropped_rows[statement.cell].update(range(span.row, span.end_row + 1))
 
-    def cut(self, statement: Statement) -> list[str]:
-        """Deletes its lines, and returns the comments above that are about it alone."""
+    def cut(self, statement: Statement, others: Collection[Statement] = ()) -> list[str]:
+        """Deletes its lines, and returns the comments above that are about it and `others` alone."""
         span, lines = self._remove(statement), statement.cell.cell.lines
-        first = span.row
-        following = lines[span.end_row].strip() if span.end_row < len(lines) else ""
+        first, last = span.row, span.end_row
+        for other in (self._outline.span(each.node) for each in others):
+            if (other.cell, other.row) == (span.cell, last + 1):
+                last = other.end_row
+        following = lines[last].strip() if last < len(lines) else ""
         if not following or following.startswith("#"):
             while first > 1 and _is_prose(lines[first - 2]):
                 first -= 1
@@ -167,6 +170,11 @@ class Editor:
         ]
         package = module.partition(".")[0] + "."
         kin = [e for e in earlier if (getattr(e.node, "module", None) or "").startswith(package)]
+        # In the first group of them, it also serves the repairs that are made further up.
+        group = takewhile(
+            earlier.__contains__, self._outline.statements[kin[0].index :] if kin else ()
+        )
+        kin = [each for each in group if each in kin and each.cell is kin[0].cell]
         before = [each for each in kin if each.node.module <= module]  # type: ignore[attr-defined]
         if kin and not before:
             self.insert_before(kin[0], [line])

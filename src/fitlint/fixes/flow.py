@@ -25,9 +25,8 @@ def assigned_value(outline: Outline, node: ast.expr) -> ast.expr:
     if isinstance(node, ast.Name):
         at = outline.statement_of(node)
         origin = definition(outline, node.id, at)
-        is_plain = origin and origin.value and name_of(origin.target) == node.id
-        if origin and is_plain and not changer(outline, [node.id], origin, at):
-            return origin.value or node
+        if origin and node.id in origin.assignments and not changer(outline, [node.id], origin, at):
+            return origin.assignments[node.id]
     return node
 
 

@@ -154,24 +154,24 @@ class _Journey:
 
     def _pass(self, statement: Statement) -> None:
         """Code that stays where it is must do the same with the columns unprepared."""
-        outline, frames = self._outline, dict(self._frames)
+        outline = self._outline
+        targets = {value: name for name, value in statement.assignments.items()}
         made: dict[str, Columns] = {}
         arrays: dict[str, tuple[ast.expr, ast.expr]] = {}
         for each in outline.inside(statement):
             if learner := sorted(self._learners & each.reads.keys()):
                 raise Withheld(f"{outline.where(each)} uses `{learner[0]}` before the split")
-            for name in sorted(frames.keys() & each.reads.keys()):
-                for outermost, held in self._uses(each, name):
-                    target = name_of(each.target)
-                    is_whole = outermost is each.value
-                    if not held or (is_whole and is_in_place(outermost)):
+            for name in sorted(self._frames.keys() & each.reads.keys()):
+                for frame, held in self._uses(each, name):
+                    if not held or (frame is each.value and is_in_place(frame)):
                         continue
-                    conversion = columns.conversion_of(outline, outermost)
-                    if conversion and conversion is each.value and target and each is statement:
-                        made[target] = held
-                        arrays[target] = outermost, conversion
-                    elif is_whole and target and each is statement and not name_of(outermost):
-                        made[target] = made.get(target, NONE) | held
+                    if (
+                        conversion := columns.conversion_of(outline, frame)
+                    ) and conversion in targets:
+                        made[targets[conversion]] = held
+                        arrays[targets[conversion]] = frame, conversion
+                    elif frame in targets and not name_of(frame):
+                        made[targets[frame]] = made.get(targets[frame], NONE) | held
                     elif displays.is_display(self._program, each):
                         self._editor.remark(SHOWN_UNPREPARED.format(name))
                     else:

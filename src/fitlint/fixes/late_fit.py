@@ -54,10 +54,15 @@ def learning_calls(program: Program, leak: Leak) -> list[ast.Call]:
 
 def _source(program: Program, call: ast.Call) -> ast.expr:
     """What is to be split in place of the prepared table."""
-    statement = program.outline.statement_of(call)
-    written = statement.value if statement.value and is_in_place(statement.value) else None
-    if statement.mutates and (table := statement.target or written):
-        return root_of(table)
+    outline = program.outline
+    events = [event for fit in program.fits_of(call) for event in program.applications(fit)]
+    for each in filter(
+        None, [call, *(outline.find_call(event.place.site) for event in events[:1])]
+    ):
+        statement = outline.statement_of(each)
+        written = statement.value if statement.value and is_in_place(statement.value) else None
+        if statement.mutates and (table := statement.target or written):
+            return root_of(table)
     source = program.subject(call) or objects.features_of(call)
     while isinstance(source, ast.Call) and program.applies_transformer(source):
         source = objects.features_of(source)

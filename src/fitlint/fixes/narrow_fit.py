@@ -2,10 +2,10 @@
 
 import ast
 
-from fitlint.fixes import flow, objects, splits
+from fitlint.fixes import flow, objects, splits, twins
 from fitlint.fixes.editing import Editor
 from fitlint.fixes.late_fit import learning_calls
-from fitlint.fixes.nodes import arguments_of, method_of, name_of, names_in, root_of, same
+from fitlint.fixes.nodes import method_of, names_in, root_of, same
 from fitlint.fixes.outline import Statement
 from fitlint.fixes.program import Program
 from fitlint.fixes.steps import Reader
@@ -29,7 +29,7 @@ def repair(program: Program, editor: Editor, leak: Leak) -> str:
         sites = {fit.place for fit in program.fits_of(call)}
         need(len(sites) == 1, "this code also runs for other rows; fit outside it")
     if leak.fit.estimator:
-        _narrow_object(program, editor, calls[0], training)
+        _narrow_object(program, editor, calls[0], leak, training)
     else:
         _narrow_statistics(program, editor, calls, leak, training)
     return "fit on the training rows alone"
@@ -51,7 +51,9 @@ def _training_application(program: Program, leak: Leak) -> Transform:
     return next(iter(found.values()))
 
 
-def _narrow_object(program: Program, editor: Editor, call: ast.Call, training: Transform) -> None:
+def _narrow_object(
+    program: Program, editor: Editor, call: ast.Call, leak: Leak, training: Transform
+) -> None:
     outline = program.outline
     use = outline.call_at(training.place.site)
     rows = objects.features_of(use)
@@ -59,16 +61,17 @@ def _narrow_object(program: Program, editor: Editor, call: ast.Call, training: T
     need(method_of(call) in objects.FIT_ONLY and here.precedes(there), _UNCLEAR)
     need(here.scope is there.scope and here.loops == there.loops, _UNCLEAR)
     program.need_transform(editor, program.fits_of(call))
-    changes: dict[ast.AST, str] = {objects.features_of(call): outline.text(rows)}
-    for target in arguments_of(call)[1:]:
-        changes[target] = _part_of(program, editor, target, there, name_of(root_of(rows)))[1]
-    names = names_in(rows) | {text for text in changes.values() if text.isidentifier()}
-    if not flow.changer(outline, names, here, there):
-        for node, text in changes.items():
-            editor.replace(node, text)  # type: ignore[arg-type]
+    is_ready = not flow.changer(outline, names_in(rows), here, there)
+    arguments = twins.training_arguments(program, leak, call, rows, here if is_ready else there)
+    narrowed = f"{outline.text(call.func)}({arguments})"
+    if is_ready:
+        editor.replace(call, narrowed)
         return
-    holders = here.binds or {name_of(root_of(call)) or ""}
-    _move_before(program, editor, here, there, holders, editor.rewritten(here.node, changes))
+    holders = here.binds or names_in(root_of(call))
+    flow.need_unchanged(outline, names_in(call.func), here, there)
+    _move_before(
+        program, editor, here, there, holders, editor.rewritten(here.node, {call: narrowed})
+    )
 
 
 def _move_before(
@@ -89,7 +92,7 @@ def _move_before(
 
 
 def _part_of(
-    program: Program, editor: Editor, whole: ast.expr, at: Statement, sibling: str | None = None
+    program: Program, editor: Editor, whole: ast.expr, at: Statement
 ) -> tuple[Statement, str]:
     """The split that cuts `whole`, and the variable that still holds its training part at `at`."""
     outline, origin = program.outline, program.outline.statement_of(whole)
@@ -97,7 +100,7 @@ def _part_of(
         if statement.target and statement.precedes(at) and splits.split_call(program, statement):
             split = need(splits.by_function(program, editor, statement), _UNCLEAR)
             part = split.training_part(whole)
-            if part and statement.scope is at.scope and sibling in (None, *statement.binds):
+            if part and statement.scope is at.scope:
                 earlier, later = sorted((origin, statement), key=lambda each: each.index)
                 flow.need_unchanged(outline, names_in(whole), earlier, later)
                 flow.need_unchanged(outline, [part], statement, at)

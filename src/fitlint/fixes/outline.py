@@ -73,6 +73,17 @@ class Statement:
         is_plain = self.target or isinstance(self.node, ast.Expr)
         return self.node.value if is_plain else None  # type: ignore[attr-defined]
 
+    @property
+    def assignments(self) -> dict[str, ast.expr]:
+        """The variables that it sets to an expression of their own, as in `a, b = c, d`."""
+        target, value = self.target, self.value
+        if isinstance(target, ast.Tuple) and isinstance(value, ast.Tuple):
+            has_star = any(isinstance(each, ast.Starred) for each in (*target.elts, *value.elts))
+            pairs = [] if has_star else list(zip(target.elts, value.elts, strict=False))
+        else:
+            pairs = [(target, value)] if target and value else []
+        return {left.id: right for left, right in pairs if isinstance(left, ast.Name)}
+
     def changes(self, name: str) -> bool:
         return name in self.binds or name in self.mutates
 

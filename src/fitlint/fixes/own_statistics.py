@@ -103,7 +103,9 @@ def _twin_calls(program: Program, call: ast.Call, fit: Fit, leak: Leak) -> list[
     )
     only_fills = all(event.step.effect is Effect.IMPUTE for event in program.applications(fit))
     from_one_table = all(other.rows.shares_source(fit.rows) for other in found.values())
-    if not (only_fills or from_one_table or twins.names_its_columns(fit, subject)):
+    if not (
+        only_fills or from_one_table or twins.names_its_columns(fit, subject, next(iter(found)))
+    ):
         raise Withheld("the two tables may not have the same columns")
     return list(found)
 

@@ -126,6 +126,10 @@ def _wrap_model(program: Program, editor: Editor, call: ast.Call, transformers: 
     )
     is_own = isinstance(function, ast.Lambda) or isinstance(origin and origin.node, ast.FunctionDef)
     need(not is_own, "the scoring function may expect the bare model")
+    if isinstance(model, ast.Call) and outline.dotted(model.func).endswith(".make_pipeline"):
+        first = need(next(iter(model.args), None), "the pipeline has no steps")
+        editor.replace(first, f"{', '.join(transformers)}, {outline.text(first)}")
+        return
     maker = editor.pipeline_function("make_pipeline", outline.statement_of(call))
     editor.replace(model, f"{maker}({', '.join(transformers)}, {outline.text(model)})")
 

@@ -4,7 +4,7 @@ import ast
 
 from fitlint.fixes import flow, objects, twins
 from fitlint.fixes.editing import Editor
-from fitlint.fixes.nodes import arguments_of, method_of, names_in, receiver_of, same
+from fitlint.fixes.nodes import method_of, names_in, receiver_of, same
 from fitlint.fixes.program import Program
 from fitlint.fixes.withheld import Withheld, need
 from fitlint.lineage.data import Fit
@@ -86,7 +86,7 @@ def _check_refit(program: Program, call: ast.Call, fit: Fit, holdout: Holdout) -
         not twins.may_be_twins(program, training, fit)
         or not twins.pick_alike(outline, learned, given)
         or any(loop not in second.loops for loop in first.loops)
-        or (is_reused and not twins.names_its_columns(training, learned))
+        or (is_reused and not twins.names_its_columns(training, learned, given))
     ):
         raise Withheld(
             f"`{fit.label}` holds the fit from {outline.where(first)}, which may be of other "
@@ -108,7 +108,6 @@ def _fit_on_training_first(program: Program, editor: Editor, call: ast.Call, lea
     outline, fit, holdout = program.outline, leak.fit, leak.holdout
     fits = program.fits_of(call)
     need(all(each.place == fit.place for each in fits), HELPER_HAS_OTHER_CALLERS)
-    need(len(arguments_of(call)) == 1, "the fit needs the training target too")
     later = [each for each in program.fits if each.estimator is fit.estimator and each is not fit]
     uses = [e.place for e in program.applications(fit) if e.input.rows.overlaps(holdout.training)]
     if not uses and len(later) == 1 and twins.is_on_training_rows(later[0], holdout):
@@ -120,17 +119,18 @@ def _fit_on_training_first(program: Program, editor: Editor, call: ast.Call, lea
     here, there = outline.statement_of(call), outline.statement_of(use)
     need(here.block is there.block, "the training rows are prepared in another block")
     is_alike = twins.pick_alike(outline, rows, objects.features_of(call))
-    need(is_alike and len(arguments_of(use)) == 1, "the training rows are prepared differently")
+    need(is_alike, "the training rows are prepared differently")
     need(here is there or not names_in(rows) & here.binds, "the training rows are not ready yet")
     flow.need_unchanged(outline, names_in(rows), here, there)
 
     program.need_transform(editor, fits)
+    receiver = receiver_of(call)
+    arguments = twins.training_arguments(program, leak, call, rows, here)
     if method_of(call) in objects.FIT_ONLY:
-        editor.replace(objects.features_of(call), outline.text(rows))
+        editor.replace(call, f"{outline.text(call.func)}({arguments})")
     else:
-        receiver = receiver_of(call)
         need(not isinstance(receiver, ast.Call), "the transformer has no name")
-        editor.insert_before(here, [f"{outline.text(receiver)}.fit({outline.text(rows)})"])
+        editor.insert_before(here, [f"{outline.text(receiver)}.fit({arguments})"])
         _stop_fitting(program, editor, call)
         if method_of(use) == "fit_transform":
             objects.turn_into_transform(outline, editor, use)

@@ -44,7 +44,7 @@ def move_after_split(
         original = step.loop or step.statement
         is_removed = not keep and original is not split.first
         if is_removed:
-            lines += editor.cut(original)
+            lines += editor.cut(original, [each.loop or each.statement for each in steps])
         body = _Writer(program, editor, step, split).lines(parts, with_comment=is_removed)
         if step.loop:
             lines += _inside_loop(program, step.loop, step.statement, body)

@@ -96,8 +96,8 @@ def _raw_inputs(
     for node in user.reads[name]:
         member = outline.parents[node]
         attribute, outer = getattr(member, "attr", None), outline.parents.get(member)
-        is_shown = not isinstance(outer, ast.Subscript | ast.Attribute) and attribute != "fit"
-        if attribute in _UNCHANGED or (is_shown and displays.is_display(program, user)):
+        is_shown = isinstance(member, ast.Attribute) and displays.shows_anything(outline, member)
+        if attribute in _UNCHANGED or is_shown:
             continue
         if not (isinstance(outer, ast.Call) and method_of(outer) in _PREDICTING):
             raise Withheld(reason)

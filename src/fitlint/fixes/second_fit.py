@@ -6,6 +6,7 @@ from fitlint.fixes import flow, objects, twins
 from fitlint.fixes.editing import Editor
 from fitlint.fixes.nodes import method_of, name_of, names_in, receiver_of, same, spine
 from fitlint.fixes.outline import Outline, Statement
+from fitlint.fixes.own_statistics import formula_of
 from fitlint.fixes.program import Program, owner_of
 from fitlint.fixes.refit import HELPER_HAS_OTHER_CALLERS
 from fitlint.fixes.withheld import Withheld, need
@@ -33,6 +34,7 @@ def repair(program: Program, editor: Editor, leak: Leak) -> str:
         f"the training transformer, at {outline.where(first)}, is out of reach here; pass it in",
     )
     if leak.fit.estimator is None:
+        need(len(formula_of(program, leak)) == 1, "another scaling without an object goes with it")
         name = _replace_functions(program, editor, training_call, call, twin)
     else:
         program.need_transform(editor, fits)

@@ -19,6 +19,8 @@ from fitlint.fixes.outline import Statement
 from fitlint.fixes.program import Program
 from fitlint.fixes.withheld import Withheld, need
 from fitlint.lineage.places import Site
+from fitlint.lineage.rows import Side
+from fitlint.rules.holdouts import Holdout
 from fitlint.rules.leaks import Leak
 
 _NOT_UNPACKED = "the parts of the split are not unpacked into plain variables"
@@ -65,7 +67,7 @@ def at(
     found = [by_function(program, editor, statement)]
     for table in tables:
         found.append(_by_slices(program, statement, table, leak.holdout.cut_site))
-        found.append(_by_sample(statement, table, leak.holdout.cut_site))
+        found.append(_by_sample(statement, table, leak.holdout))
     return next(filter(None, found), None)
 
 
@@ -141,7 +143,7 @@ def _by_slices(
     slices = {
         name: value
         for each in statements
-        for name, value in _assignments(each)
+        for name, value in each.assignments.items()
         if isinstance(value, ast.Subscript) and _is_row_slice(value, table)
     }
     if len(slices) != 2 or held is None or table in slices:
@@ -154,11 +156,12 @@ def _by_slices(
     return Split(statements, [cuts[0].value], [parts], None, cuts)
 
 
-def _by_sample(statement: Statement, table: str, held: Site | None) -> Split | None:
+def _by_sample(statement: Statement, table: str, holdout: Holdout) -> Split | None:
     """`train = table.sample(...)`, and then `test = table.drop(train.index)`."""
     statements = _with_next(statement)
-    pairs = [pair for each in statements for pair in _assignments(each)]
-    if len(pairs) != 2 or held is None:
+    pairs = [pair for each in statements for pair in each.assignments.items()]
+    held = holdout.held.separator(holdout.training)
+    if len(pairs) != 2 or not isinstance(held, Side):
         return None
     (drawn, sample), (rest, remainder) = pairs
     if not isinstance(sample, ast.Call) or method_of(sample) != "sample" or table in (drawn, rest):
@@ -166,7 +169,7 @@ def _by_sample(statement: Statement, table: str, held: Site | None) -> Split | N
     is_plain = name_of(receiver_of(sample)) == table and not keyword_of(sample, "weights")
     if not is_plain or ast.unparse(remainder) != f"{table}.drop({drawn}.index)":
         return None
-    holds_out_sample = ".sample" in held.text()
+    holds_out_sample = held is held.cut.sides[0]
     parts = [rest, drawn] if holds_out_sample else [drawn, rest]
     return Split(statements, [receiver_of(sample)], [parts])
 
@@ -174,15 +177,6 @@ def _by_sample(statement: Statement, table: str, held: Site | None) -> Split | N
 def _with_next(statement: Statement) -> list[Statement]:
     position = statement.block.index(statement)
     return statement.block[position : position + 2]
-
-
-def _assignments(statement: Statement) -> list[tuple[str, ast.expr]]:
-    target, value = statement.target, statement.value
-    if isinstance(target, ast.Tuple) and isinstance(value, ast.Tuple):
-        pairs = list(zip(target.elts, value.elts, strict=False))
-    else:
-        pairs = [(target, value)] if target and value else []
-    return [(left.id, right) for left, right in pairs if isinstance(left, ast.Name)]
 
 
 def _is_row_slice(node: ast.Subscript, table: str) -> bool:

@@ -3,15 +3,19 @@
 import ast
 
 from fitlint.fixes import flow
-from fitlint.fixes.nodes import keys_in, names_in
-from fitlint.fixes.outline import Outline
+from fitlint.fixes.nodes import argument_of, arguments_of, is_whole_slice, names_in, root_of, same
+from fitlint.fixes.outline import Outline, Statement
 from fitlint.fixes.program import Program
+from fitlint.fixes.withheld import need
 from fitlint.lineage.data import Data, Fit
-from fitlint.lineage.events import Evaluate
+from fitlint.lineage.events import Evaluate, Train
 from fitlint.lineage.operations import Learning
 from fitlint.rules.holdouts import Holdout
+from fitlint.rules.leaks import Leak
 
-_ROW_WORDS = {"train", "test", "val", "valid", "tr", "te", "va", "idx", "index", "rows"}
+_MORE_ARGUMENTS = "the fit takes more than the rows and their target"
+_DEEPEST_LOOK = 4
+_LITERALS = (ast.Constant, ast.List)
 
 
 def is_on_training_rows(fit: Fit, holdout: Holdout) -> bool:
@@ -53,37 +57,75 @@ def _learned_steps(data: Data) -> set[str]:
     }
 
 
+def training_arguments(
+    program: Program, leak: Leak, call: ast.Call, rows: ast.expr, at: Statement
+) -> str:
+    """What to pass to this fit, standing at `at`, so that it learns from the training rows."""
+    outline, given = program.outline, arguments_of(call)
+    texts = [outline.text(rows)]
+    fits = program.fits_of(call)
+    if len(given) > 1 and any(fit.operation.learning is Learning.TARGET for fit in fits):
+        reason = "it is not clear which variable holds the training target"
+        use = leak.holdout.use
+        training = use.training if isinstance(use, Evaluate) else use
+        model_call = outline.find_call(training.place.site) if isinstance(training, Train) else None
+        target = need(argument_of(model_call, 1, "y") if model_call else None, reason)
+        there = outline.statement_of(target)
+        need(len(given) == 2 and at.precedes(there) and at.scope is there.scope, reason)
+        need(not any(map(at.changes, names_in(target))), reason)
+        flow.need_unchanged(outline, names_in(target), at, there)
+        texts.append(outline.text(target))
+    else:
+        need(len(given) <= 2 and all(k.arg in ("X", "y") for k in call.keywords), _MORE_ARGUMENTS)
+    return ", ".join(texts)
+
+
 def pick_alike(outline: Outline, training: ast.expr, held: ast.expr) -> bool:
     """Whether two expressions take the same columns of their tables, if they take any."""
-    keys = [_column_keys(each) for each in (training, held)]
-    if [ast.unparse(key) for key in keys[0]] != [ast.unparse(key) for key in keys[1]]:
+    mine, theirs = _column_keys(training, held), _column_keys(held, training)
+    if _spelling(mine) != _spelling(theirs):
         return False
     first, second = sorted(map(outline.statement_of, (training, held)), key=lambda s: s.index)
-    variables = {name for key in keys[0] for name in names_in(key)}
+    variables = {name for key in mine for name in names_in(key)}
     if variables and first.scope is not second.scope:
         return False
-    return not flow.changer(outline, variables, first, second)
+    return not flow.changer(outline, variables, first, second) and (
+        bool(mine) or not _were_picked_apart(outline, training, held)
+    )
 
 
-def _column_keys(node: ast.expr) -> list[ast.expr]:
-    """Row slices and the index arrays of folds differ between the parts, and are left out."""
+def _were_picked_apart(outline: Outline, training: ast.expr, held: ast.expr) -> bool:
+    """Whether the variables were set to different columns. One table may just lack the target."""
+    for _ in range(_DEEPEST_LOOK):
+        training, held = (flow.assigned_value(outline, root_of(each)) for each in (training, held))
+        mine, theirs = _column_keys(training, held), _column_keys(held, training)
+        if mine and theirs:
+            return _spelling(mine) != _spelling(theirs)
+    return False
+
+
+def _spelling(keys: list[ast.expr]) -> list[str]:
+    return [ast.unparse(key) for key in keys]
+
+
+def _column_keys(node: ast.expr, other: ast.expr) -> list[ast.expr]:
+    """The two have different rows, so where both index one table, they pick its rows."""
+    tables = [each.value for each in ast.walk(other) if isinstance(each, ast.Subscript)]
     keys = []
     for each in ast.walk(node):
         if isinstance(each, ast.Subscript):
             key = each.slice
+            picks_rows = (
+                isinstance(key, ast.Slice)
+                or getattr(each.value, "attr", None) in ("iloc", "loc")
+                or (not isinstance(key, _LITERALS) and any(same(each.value, t) for t in tables))
+            )
             if isinstance(key, ast.Tuple):
-                keys += key.elts[1:]
-            elif not isinstance(key, ast.Slice) and not _picks_rows(each):
+                keys += [item for item in key.elts[1:] if not is_whole_slice(item)]
+            elif not picks_rows:
                 keys.append(key)
     return keys
 
 
-def _picks_rows(node: ast.Subscript) -> bool:
-    if getattr(node.value, "attr", None) in ("iloc", "loc"):
-        return True
-    words = set(ast.unparse(node.slice).lower().split("_"))
-    return isinstance(node.slice, ast.Name) and bool(words & _ROW_WORDS) and "cols" not in words
-
-
-def names_its_columns(fit: Fit, argument: ast.expr) -> bool:
-    return fit.input.column is not None or bool(keys_in(argument) and _column_keys(argument))
+def names_its_columns(fit: Fit, argument: ast.expr, other: ast.expr) -> bool:
+    return fit.input.column is not None or bool(_column_keys(argument, other))

@@ -1,0 +1,1 @@
+from project.workspace import workspace  # noqa: F401
