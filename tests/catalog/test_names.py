@@ -26,6 +26,7 @@ LIBRARIES = {
 }
 INSTALLED = EXPORTS | exported_by(
     "numpy",
+    "numpy.linalg",
     "numpy.random",
     "pandas",
     "scipy.io",

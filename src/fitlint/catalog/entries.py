@@ -91,6 +91,7 @@ class Meaning(Enum):
     GROUP = auto()
     WINDOW = auto()
     STATISTIC = auto()
+    TOTAL = auto()
     AGGREGATE = auto()
     FIT_AND_APPLY = auto()
     SUMMARY = auto()

@@ -12,7 +12,8 @@ _STATISTICS = statistics(
 _SHARED = {
     **_STATISTICS,
     **each(Meaning.SAME, "copy astype reshape ravel flatten squeeze transpose nonzero unique"),
-    **each(Meaning.SUMMARY, "sum nansum prod any all argsort"),
+    **each(Meaning.TOTAL, "sum"),
+    **each(Meaning.SUMMARY, "nansum prod any all argsort"),
     **each(Meaning.TAKE, "take"),
 }
 
@@ -20,6 +21,7 @@ LIBRARY = Library(
     packages=("numpy",),
     names={
         **_SHARED,
+        **statistics(norm="linalg.norm"),
         **each(
             Meaning.SAME,
             "array asarray asanyarray ascontiguousarray matrix expand_dims atleast_1d atleast_2d "

@@ -5,6 +5,7 @@ from fitlint.catalog.entries import (
     Meaning,
     each,
     operations,
+    row_wise_if,
     statistics,
 )
 from fitlint.lineage.operations import Effect, Learning
@@ -50,8 +51,23 @@ LIBRARY = Library(
         ),
         **each(
             Meaning.SUMMARY,
-            "info corr cov skew kurt kurtosis nunique count size idxmax idxmin keys "
-            "memory_usage duplicated corrwith to_string to_markdown nlargest nsmallest",
+            "info cov skew kurt kurtosis nunique count size idxmax idxmin keys "
+            "memory_usage duplicated to_string to_markdown nlargest nsmallest",
+        ),
+        **operations(
+            "corr corrwith",
+            Learning.VALUES,
+            Effect.SELECT,
+            "correlations",
+            meaning=Meaning.STATISTIC,
+        ),
+        **operations(
+            "rank",
+            Learning.VALUES,
+            Effect.CONVERT,
+            "order",
+            row_wise_if("axis", 1),
+            meaning=_FUNCTION,
         ),
         **each(Meaning.SHOW, "plot hist boxplot scatter bar barh kde"),
         **each(Meaning.SAVE, "to_csv to_parquet to_pickle to_feather to_excel to_json to_hdf"),

@@ -7,6 +7,7 @@ from fitlint.interpreter.values import (
     Collection,
     Const,
     Contents,
+    Statistic,
     Symbol,
     Thing,
     Value,
@@ -33,6 +34,13 @@ def summarise(contents: list[Any]) -> Any:
     # None is kept apart, since later code asks for it.
     is_one = NONE not in contents and all(_alike(followed[0], other) for other in followed)
     return followed[0] if is_one and isinstance(followed[0], Thing) else None
+
+
+def interest(content: object) -> int:
+    """Where not all alternatives can be followed, those with the most fits come first."""
+    if isinstance(content, Thing):
+        content = content.data.content
+    return len(content.fits) if isinstance(content, Data | Statistic) else 0
 
 
 def _common_contents(contents: list[Contents]) -> Contents | None:

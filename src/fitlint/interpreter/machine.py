@@ -9,7 +9,7 @@ import libcst as cst
 
 from fitlint.catalog import Declarations
 from fitlint.catalog.entries import Entry, Parameter
-from fitlint.interpreter.joining import summarise
+from fitlint.interpreter.joining import interest, summarise
 from fitlint.interpreter.state import Choice, Exit, Slot, State
 from fitlint.interpreter.values import (
     Class,
@@ -93,7 +93,7 @@ class Machine(ABC):
 
     def __init__(self, declared: Declarations) -> None:
         self.declared = declared
-        self.state = State(summarise)
+        self.state = State(summarise, interest)
         self.trace = Trace()
         self.entry: Hashable = None
         self.statements_run = 0

@@ -62,10 +62,13 @@ class Exit:
 
 
 class State:
-    def __init__(self, summarise: Callable[[list[Any]], Any]) -> None:
+    def __init__(
+        self, summarise: Callable[[list[Any]], Any], interest: Callable[[Any], int]
+    ) -> None:
         """`summarise` gives one content for several, or None if they are worth keeping apart."""
         self.conditions = ALWAYS
         self._summarise = summarise
+        self._interest = interest
         self._journal: list[tuple[Slot[Any], Any]] = []
         self._script: list[int] = []
         self._decisions: list[tuple[int, int]] = []
@@ -216,8 +219,10 @@ class State:
         contents = [content for _, content in alternatives]
         if all(content is contents[0] for content in contents):
             return contents[0] if contents else None
-        summary = self._summarise(contents)
-        return Choice(tuple(alternatives[:_MOST_ALTERNATIVES])) if summary is None else summary
+        if (summary := self._summarise(contents)) is not None:
+            return summary
+        alternatives.sort(key=lambda alternative: -self._interest(alternative[1]))
+        return Choice(tuple(alternatives[:_MOST_ALTERNATIVES]))
 
 
 def _alternatives(outcome: Outcome, slot: Slot[Any], mark: Mark) -> list[tuple[Conditions, Any]]:

@@ -56,7 +56,12 @@ class Shape(Enum):
     ROW = auto()
     """One row, value or window, whose statistics say nothing about other rows."""
     GROUPS = auto()
+    SAMPLES = auto()
+    """Groups by an identifier or a date, each of which tends to lie within one part."""
     WINDOWS = auto()
+
+
+GROUPED = (Shape.GROUPS, Shape.SAMPLES)
 
 
 class Prediction(NamedTuple):

@@ -45,6 +45,8 @@ class Fit:
     argument: Site | None = None
     grouped: bool = False
     """Whether it is a statistic for each group of rows."""
+    only_of_target: bool = False
+    """Whether it is harmless unless it is of the target: a total, or one within each sample."""
 
     @property
     def rows(self) -> Rows:
@@ -74,9 +76,20 @@ Reach = frozenset[str] | None
 """The named columns that a step's result is in; None for all of them."""
 
 
+_History = tuple[tuple[Step, Reach], ...]
+_KEPT_AT_EACH_END = 200
+
+
+def _bounded(history: _History) -> _History:
+    """Every step copies the history, so an endless one would cost quadratic time and memory."""
+    if len(history) <= 2 * _KEPT_AT_EACH_END:
+        return history
+    return history[:_KEPT_AT_EACH_END] + history[-_KEPT_AT_EACH_END:]
+
+
 class Data(NamedTuple):
     rows: Rows
-    history: tuple[tuple[Step, Reach], ...] = ()
+    history: _History = ()
     """The steps that the values went through, oldest first."""
     width: int | None = None
     column: str | None = None
@@ -100,7 +113,7 @@ class Data(NamedTuple):
         if step.fit is None:
             # Only the latest of its kind matters, and this keeps long programs linear.
             history = tuple(h for h in history if h[0].fit or h[0].effect is not step.effect)
-        return Data(self.rows, (*history, (step, None)), width, self.column)
+        return Data(self.rows, _bounded((*history, (step, None))), width, self.column)
 
     def pick(self, names: Iterable[str]) -> "Data":
         """Only the named columns, with only the steps that reach them."""
@@ -134,7 +147,7 @@ class Data(NamedTuple):
                 merged = {s: r for s, r in merged.items() if s.fit or s.effect is not step.effect}
                 reach = None
             merged[step] = reach
-        return Data(self.rows, tuple(merged.items()), None, self.column)
+        return Data(self.rows, _bounded(tuple(merged.items())), None, self.column)
 
     def flattened(self) -> "Data":
         """With the column names forgotten, so that every step reaches every column."""

@@ -33,6 +33,8 @@ class Source:
     site: Site | None = None
     role: Role | None = None
     """What a name or a declaration says that these rows are for."""
+    largest: float = 0
+    """The largest of its numbers, if they are typed in."""
 
 
 @dataclass(eq=False)

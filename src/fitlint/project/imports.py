@@ -34,6 +34,8 @@ def _search_path(folder: str, top_name: str, root: str, disk: Disk) -> Iterator[
             break
     yield root
     yield os.path.join(root, "src")
+    # A script often puts a folder above it on the path, which is the root of one of many projects.
+    yield from (above for above in ancestors(folder) if above.startswith(os.path.join(root, "")))
     for above in ancestors(folder):  # The importer's own package may have no `__init__.py`.
         if os.path.basename(above) == top_name:
             yield os.path.dirname(above)

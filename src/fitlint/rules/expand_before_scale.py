@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from fitlint.lineage.data import Fit
+from fitlint.lineage.data import Estimator
 from fitlint.lineage.events import Transform
 from fitlint.lineage.operations import Effect
 from fitlint.rules.evidence import Evidence
@@ -8,7 +8,7 @@ from fitlint.rules.rule import Finding, Rule, notes
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
-    reported: list[Fit] = []
+    reported: set[Estimator | None] = set()
     for scaling in evidence.trace.of(Transform):
         if scaling.step.effect is not Effect.SCALE:
             continue
@@ -18,9 +18,9 @@ def check(evidence: Evidence) -> Iterator[Finding]:
                 continue
             if fit.input.has(Effect.SCALE, Effect.UNKNOWN):
                 continue
-            if any(fit.estimator is other.estimator for other in reported):
+            if fit.estimator in reported:
                 continue
-            reported.append(fit)
+            reported.add(fit.estimator)
             yield Finding(
                 RULE.code,
                 "warning",

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from fitlint.rules import story
 from fitlint.rules.evidence import Evidence
-from fitlint.rules.leaks import Cause
+from fitlint.rules.leaks import Cause, Leak
 from fitlint.rules.rule import Finding, Rule
 
 
@@ -16,12 +16,18 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             fit.place,
             f"{story.is_fitted(fit)} on training and test rows together",
             f"learns the {learns} of the held-out rows too",
-            "split first, fit on the training rows, and transform both parts"
-            if fit.estimator
-            else f"split first, and take the {learns} from the training rows alone",
+            _advice(leak),
             story.leak_notes(leak),
             leak,
         )
+
+
+def _advice(leak: Leak) -> str:
+    is_one_table = leak.holdout.held.shares_source(leak.holdout.training)
+    start = "split first, and " if is_one_table else ""
+    if leak.fit.estimator:
+        return f"{start}fit on the training rows alone; then transform both parts"
+    return f"{start}take the {leak.fit.operation.learns} from the training rows alone"
 
 
 RULE = Rule(

@@ -25,10 +25,9 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 
 
 def _saw_target(leak: Leak) -> bool:
-    fit, target = leak.fit, leak.target
-    if fit.grouped and target and target.column:
-        return fit.input.column == target.column
-    return fit.operation.learning is Learning.TARGET
+    fit = leak.fit
+    is_of_target = fit.grouped and leak.holdout.has_target_named(fit.input.column)
+    return is_of_target or fit.operation.learning is Learning.TARGET
 
 
 RULE = Rule(

@@ -1,5 +1,6 @@
 """Which rows a program holds out from which, and the data whose preparation matters to that."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -14,8 +15,9 @@ from fitlint.lineage.events import (
     Trace,
     Train,
 )
+from fitlint.lineage.operations import Operation
 from fitlint.lineage.places import Conditions, Site, compatible
-from fitlint.lineage.rows import Role, Rows
+from fitlint.lineage.rows import Cut, Part, Role, Rows
 
 
 class Holdout(NamedTuple):
@@ -25,6 +27,15 @@ class Holdout(NamedTuple):
     """The fits in these count, since they reach a model or leave the program."""
     use: Evaluate | CrossValidate | Train | Release
     conditions: Conditions
+
+    @property
+    def target(self) -> Data | None:
+        """What the model learns to predict."""
+        use = self.use.training if isinstance(self.use, Evaluate) else self.use
+        return use.target if isinstance(use, Train | CrossValidate) else None
+
+    def has_target_named(self, column: str | None) -> bool:
+        return column is not None and self.target is not None and self.target.column == column
 
     @property
     def is_folded(self) -> bool:
@@ -69,6 +80,21 @@ def find_holdouts(trace: Trace) -> Iterator[Holdout]:
         role = release.data.rows.role
         for each in [role] if role else Role:
             yield from declared.around(release.data, release, each)
+        yield from _joined_and_cut(release)
+
+
+def _joined_and_cut(release: Release) -> Iterator[Holdout]:
+    """A training file and a test file are joined, and a piece of the whole is passed on."""
+    parts = release.data.rows.parts
+    if release.fate in (Fate.SAVED, Fate.RETURNED) and all(
+        p.selections and not p.sides for p in parts
+    ):
+        training, held = (
+            Rows(tuple(Part(part.source) for part in parts if part.source.role is role))
+            for role in (Role.TRAINING, Role.HELD_OUT)
+        )
+        if training.parts and held.parts:
+            yield Holdout(training, held, (release.data,), release, release.place.conditions)
 
 
 def _present(*data: Data | None) -> tuple[Data, ...]:
@@ -95,7 +121,9 @@ class _Declared:
     """Holdouts that a split function or a name declares, where no evaluation is in sight."""
 
     def __init__(self, trace: Trace) -> None:
-        self._splits = {(split.cut, split.input.rows): None for split in trace.of(Split)}
+        self._inputs_of: dict[Cut, dict[Rows, None]] = defaultdict(dict)
+        for split in trace.of(Split):
+            self._inputs_of[split.cut][split.input.rows] = None
         self._pairs = {(pair.training, pair.held): None for pair in trace.of(NamePair)}
         fitted = Rows.union(fit.rows for fit in trace.of(Fit))
         self._named = {
@@ -115,9 +143,9 @@ class _Declared:
 
     def _opposites(self, rows: Rows, role: Role) -> Iterator[Rows]:
         opposite = Role.HELD_OUT if role is Role.TRAINING else Role.TRAINING
-        own = {side.cut for part in rows.parts for side in part.sides if side.role is role}
-        for cut, whole in self._splits:
-            if cut in own and whole.covers(rows):
+        own = {side for part in rows.parts for side in part.sides if side.role is role}
+        for cut in (side.cut for side in sorted(own, key=lambda side: side.serial)):
+            for whole in (each for each in self._inputs_of[cut] if each.covers(rows)):
                 yield from (whole.select(side) for side in cut.sides if side.role is opposite)
         for training, held in self._pairs:
             mine, other = (training, held) if role is Role.TRAINING else (held, training)
@@ -127,12 +155,17 @@ class _Declared:
             yield self._named[opposite]
 
 
+def _kind(fit: Fit) -> tuple[Operation, str | None]:
+    return fit.operation, None if fit.estimator else fit.input.column
+
+
 def _releases_that_count(trace: Trace) -> Iterator[Release]:
     trainings = trace.of(Train)
     models: list[Train | CrossValidate | Evaluate]
     models = [*trainings, *trace.of(CrossValidate), *trace.of(Evaluate)]
     entries_with_models = {event.place.entry for event in models}
-    trained_fits = [fit for training in trainings for fit in training.features.fits]
+    trained_fits = {fit for training in trainings for fit in training.features.fits}
+    trained_kinds = {_kind(fit) for fit in trained_fits}
     trained_rows = {training.features.rows for training in trainings}
     releases = trace.of(Release)
     shown = {fit for each in releases if each.fate is Fate.SHOWN for fit in each.data.fits}
@@ -153,7 +186,7 @@ def _releases_that_count(trace: Trace) -> Iterator[Release]:
                 if step.fit
                 and step.fit.rows.role is Role.HELD_OUT
                 and step.fit not in trained_fits
-                and any(step.fit.is_like(fit) for fit in trained_fits)
+                and _kind(step.fit) in trained_kinds
             )
             data = data._replace(history=history)
         yield Release(release.place, data, release.fate)

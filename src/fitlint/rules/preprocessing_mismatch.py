@@ -10,6 +10,7 @@ from fitlint.rules.rule import Finding, Rule, notes
 
 # The others may rightly differ: complete rows need no imputer, and columns can be picked by hand.
 _COMPARED = (Effect.SCALE, Effect.EXPAND, Effect.CONVERT)
+_BEYOND_ANY_SCALE = 20
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
@@ -58,10 +59,22 @@ def _comparable(training: Train, evaluation: Evaluate) -> bool:
     learned, given = training.features.rows, evaluation.features.rows
     if learned.shares_source(given):
         return True
-    # Typed-in rows, and rows of unknown origin, may be in the model's units already.
+    if given.comes_from(Origin.MADE_UP):
+        return _is_plainly_raw(evaluation.features, training.features)
+    # Rows of unknown origin may be in the model's units already.
     if learned.comes_from(Origin.UNKNOWN) and given.comes_from(Origin.UNKNOWN):
         return (learned.role, given.role) == (Role.TRAINING, Role.HELD_OUT)
     return learned.comes_from(Origin.LOADED) and given.comes_from(Origin.LOADED)
+
+
+def _is_plainly_raw(typed_in: Data, learned: Data) -> bool:
+    """Whether typed-in numbers lie far outside the range of the scaled training data."""
+    scales_all = any(
+        step.fit and step.fit.estimator and step.fit.operation.centres and reach is None
+        for step, reach in learned.history
+    )
+    largest = max(part.source.largest for part in typed_in.rows.parts)
+    return scales_all and not typed_in.fits and largest > _BEYOND_ANY_SCALE
 
 
 def _compared(data: Data) -> list[Fit]:

@@ -4,7 +4,7 @@ from fitlint.diagnostics import Severity
 from fitlint.lineage.data import Fit
 from fitlint.lineage.events import CrossValidate, Evaluate, Train
 from fitlint.lineage.operations import Learning
-from fitlint.lineage.places import Site
+from fitlint.lineage.places import Place, Site
 from fitlint.rules.leaks import Leak
 from fitlint.rules.rule import Note, notes
 
@@ -39,24 +39,27 @@ def refit_harm(leak: Leak) -> str:
     if only_checks_columns(leak):
         return "moves no values, but drops the check that both parts have the same columns"
     if leak.fit.operation.learning is Learning.CATEGORIES:
-        return "learns the test categories, so one code can now mean two things"
+        return (
+            "learns the test categories, so its codes or columns can differ from the training ones"
+        )
     return f"learns the test {leak.fit.operation.learns}, so one raw value now maps two ways"
 
 
 def leak_notes(leak: Leak) -> tuple[Note, ...]:
     use, first = leak.holdout.use, leak.training_fit
+    used_at = _where_it_parts_from(leak.fit.place, use.place)
     if isinstance(use, CrossValidate):
-        return notes((use.place, "holds out a part of those rows"))
-    outcome = {
-        Evaluate: "the model meets the held-out rows here",
-        Train: "the model learns from it",
-    }
-    found = notes(
-        (leak.holdout.cut_site, "held out here"),
-        (
-            first.place if first else None,
-            f"learns the training {first.operation.learns}" if first else "",
-        ),
-        (use.place if type(use) in outcome else None, outcome.get(type(use), "")),
-    )
+        return notes((used_at, "holds out a part of those rows"))
+    found = notes((leak.holdout.cut_site, "held out here"))
+    if first:
+        found += notes((first.place, f"learns the training {first.operation.learns}"))
+    if isinstance(use, Evaluate):
+        found += notes((used_at, "the model is tested on the held-out rows here"))
+    elif isinstance(use, Train):
+        found += notes((used_at, "the model learns from it"))
     return tuple(note for note in found if note.site != leak.fit.place.site)
+
+
+def _where_it_parts_from(fit: Place, use: Place) -> Site:
+    """A line deep in a helper says less than the call that leads there."""
+    return next((site for site in use.chain if site not in fit.chain), use.site)

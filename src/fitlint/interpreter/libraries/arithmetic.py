@@ -5,6 +5,7 @@ import libcst as cst
 from fitlint.interpreter.libraries import combining, masks, scoring, tables
 from fitlint.interpreter.machine import Call, Machine
 from fitlint.interpreter.values import (
+    GROUPED,
     Collection,
     Entries,
     Function,
@@ -96,9 +97,11 @@ def apply(m: Machine, call: Call, table: Thing, by_value: bool = False) -> Value
     inner = call.passing(argument)
     if isinstance(extra := call.keywords.get("args"), Items):
         inner.arguments += m.contents(extra).values
+    m.repeating += not by_column
     result = m.call(function, inner)
+    m.repeating -= not by_column
 
-    shape = Shape.TABLE if table.shape in (Shape.GROUPS, Shape.WINDOWS) else table.shape
+    shape = Shape.TABLE if table.shape in (*GROUPED, Shape.WINDOWS) else table.shape
     if computed := m.data(result):
         return tables.derived(table, computed._replace(rows=data.rows, column=data.column), shape)
     fits = combining.fits_in(m, [result])

@@ -75,7 +75,7 @@ _OF_A_TABLE: dict[Meaning, Callable[[Machine, Call, Thing], Value]] = {
     Meaning.TAKE: rows.take,
     Meaning.FILTER: rows.filter_rows,
     Meaning.ITERATE_ROWS: rows.iterate_rows,
-    Meaning.GROUP: partial(rows.reshaped, shape=Shape.GROUPS),
+    Meaning.GROUP: rows.group,
     Meaning.WINDOW: partial(rows.reshaped, shape=Shape.WINDOWS),
     Meaning.IS_IN: masks.is_in,
     Meaning.IS_MISSING: masks.is_missing,
@@ -95,6 +95,7 @@ _OF_A_TABLE: dict[Meaning, Callable[[Machine, Call, Thing], Value]] = {
     Meaning.MAP: partial(arithmetic.apply, by_value=True),
     Meaning.APPLY: statistics.apply,
     Meaning.APPLY_KEEPING_ROWS: statistics.apply_keeping_rows,
+    Meaning.TOTAL: statistics.total,
     Meaning.AGGREGATE: statistics.aggregate,
 }
 _ROW_WISE = Entry(Meaning.COMPUTE)

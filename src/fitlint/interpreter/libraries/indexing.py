@@ -115,7 +115,9 @@ def reach_of(m: Machine, key: Value | None) -> frozenset[str] | None:
 
 
 def pick_columns(m: Machine, table: Thing, key: Value, node: cst.CSTNode) -> Thing:
-    data = aligned(tables.as_data(m, table, node))
+    data = tables.as_data(m, table, node)
+    if not isinstance(key, Slice) and not (isinstance(key, Thing) and key.mask):
+        data = aligned(data)
     shape = table.shape
     if names := tables.column_names(m, key):
         data = data.pick(names)
@@ -123,10 +125,17 @@ def pick_columns(m: Machine, table: Thing, key: Value, node: cst.CSTNode) -> Thi
             data = data._replace(width=None)
             shape = Shape.COLUMN if shape is Shape.TABLE else shape
     else:
-        selectors = [f for f in combining.fits_in(m, [key]) if f.operation.effect is Effect.SELECT]
-        data = combining.apply_fits(m, data, selectors, Effect.SELECT, node)
+        data = chosen_by(m, data, key, node)
         data = data.then(Step(Effect.REARRANGE))._replace(column=None)
     return tables.derived(table, data, shape)
+
+
+def chosen_by(m: Machine, data: Data, key: Value, node: cst.CSTNode) -> Data:
+    """The choice of columns carries the fits that made it."""
+    selectors = [
+        fit for fit in combining.fits_in(m, [key]) if fit.operation.effect is Effect.SELECT
+    ]
+    return combining.apply_fits(m, data, selectors, Effect.SELECT, node)
 
 
 def aligned(data: Data) -> Data:

@@ -22,6 +22,7 @@ _NOT_ROWS = re.compile(
     "|num|count|loss(es)?|acc(uracy)?|scores?|errors?|cols?|columns|epochs?|steps|mode|is|flag"
     "|model|scaler|transforms?|min|max|mean|std|fill|default|date|start|end"
 )
+_SAMPLES = re.compile("id|date|datetime|timestamp")
 _INDICES = re.compile("idxs?|ix|inds?|index(es)?|indices|ids?|mask|rows")
 
 
@@ -46,6 +47,10 @@ def role_of(name: str) -> Role | None:
 
 def names_indices(name: str) -> bool:
     return any(map(_INDICES.fullmatch, _words(name)))
+
+
+def names_one_sample(name: str) -> bool:
+    return any(map(_SAMPLES.fullmatch, _words(name)))
 
 
 def named(m: Machine, value: Value, name: str, node: cst.CSTNode) -> Value:

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 
-from fitlint.interpreter.libraries import combining, indexing, masks, tables
+from fitlint.interpreter.libraries import combining, indexing, masks, naming, tables
 from fitlint.interpreter.libraries.selections import Filter, extra_selections
 from fitlint.interpreter.machine import Call, Machine
 from fitlint.interpreter.values import (
+    GROUPED,
     NONE,
     Const,
     Instance,
@@ -60,7 +61,7 @@ def concatenate(m: Machine, call: Call) -> Value:
 
 
 def _between(m: Machine, call: Call, table: Thing, start: Value, stop: Value) -> Value:
-    if table.shape is Shape.GROUPS:
+    if table.shape in GROUPED:
         return indexing.pick_rows(m, Thing(m.data(table)), Thing(), call.node)
     return indexing.get_item(m, table, Slice(start, stop, NONE), call.node)
 
@@ -174,6 +175,12 @@ def example_of(m: Machine, value: Value) -> tuple[Value, ...] | None:
 def iterate_rows(m: Machine, call: Call, table: Thing) -> Value:
     row = tables.element(m, table, call.node)
     return Items.of(Items.of(Symbol.counter(), row), exact=False)
+
+
+def group(m: Machine, call: Call, table: Thing) -> Value:
+    keys = tables.column_names(m, call.get(1, "by")) or ()
+    by_sample = any(map(naming.names_one_sample, keys))
+    return reshaped(m, call, table, Shape.SAMPLES if by_sample else Shape.GROUPS)
 
 
 def reshaped(m: Machine, call: Call, table: Thing, shape: Shape) -> Value:

@@ -6,6 +6,7 @@ import libcst as cst
 
 from fitlint.interpreter.machine import Call, Machine
 from fitlint.interpreter.values import (
+    GROUPED,
     Collection,
     Const,
     Entries,
@@ -46,7 +47,11 @@ def as_table(m: Machine, value: Value, node: cst.CSTNode | None) -> Thing:
         table.prediction = next((t.prediction for t in tables_in(m, value) if t.prediction), None)
         return table
     origin = Origin.MADE_UP if isinstance(value, Collection | Const) else Origin.UNKNOWN
-    return Thing(m.intern(("rows of", value), lambda: new_source(m, origin, node)))
+    data = m.intern(("rows of", value), lambda: new_source(m, origin, node))
+    numbers = (leaf.value for leaf in leaves(m, value) if isinstance(leaf, Const))
+    largest = max((each for each in numbers if isinstance(each, int | float)), default=0)
+    data.rows.parts[0].source.largest = largest
+    return Thing(data)
 
 
 def as_data(m: Machine, value: Value, node: cst.CSTNode | None) -> Data:
@@ -154,7 +159,7 @@ def element(m: Machine, value: Value, node: cst.CSTNode) -> Value:
         return m.contents(examples_of(m, value, node)).values[0]
     if not isinstance(value, Thing) or not (data := m.data(value)):
         return Thing()
-    if value.shape is Shape.GROUPS:
+    if value.shape in GROUPED:
         return Items.of(Symbol(), Thing(data))
     row = derived(value, data, Shape.ROW)
     row.guesses = value.guesses

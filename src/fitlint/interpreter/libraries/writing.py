@@ -65,5 +65,11 @@ def _is_one_row(m: Machine, key: Value) -> bool:
 
 
 def set_attribute(m: Machine, table: Thing, name: str, value: Value, node: cst.CSTNode) -> None:
-    if catalog.ATTRIBUTES.get(name) not in (Attribute.DESCRIPTION, Attribute.INDEX):
+    kind, data = catalog.ATTRIBUTES.get(name), tables.as_data(m, table, node)
+    if kind is Attribute.DESCRIPTION and any(fit.grouped for fit in data.fits):
+        # New names are given to all columns, and the aggregates are among them.
+        reach = indexing.reach_of(m, value)
+        history = tuple((s, reach if s.fit and s.fit.grouped else r) for s, r in data.history)
+        overwrite(m, table, data._replace(history=history))
+    elif kind not in (Attribute.DESCRIPTION, Attribute.INDEX):
         set_item(m, table, Const(name), value, node)
