@@ -97,7 +97,7 @@ def print_shares(before: Report, after: Report, group_of: dict[Key, str]) -> Non
         )
         print_row(group, str(total), str(marked), str(repaired), f"{repaired / max(total, 1):.0%}")
     new = Counter(map(key, after.diagnostics)) - found
-    click.echo(f"\nMarked fixable, but still there: {(announced - gone).total()}")
+    click.echo(f"\nMarked fixable, but still there: {list(announced - gone)}")
     click.echo(f"New findings: {dict(Counter(code for _, code, _ in new.elements()))}")
 
 

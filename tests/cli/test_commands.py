@@ -78,7 +78,7 @@ def test_findings_go_to_standard_output_and_the_rest_to_standard_error():
     problem, summary = result.stderr.splitlines()
     assert problem.startswith("error: bad.ipynb: ")
     assert summary == (
-        "Found 1 error and 1 warning. "
+        "Found 1 error and 1 warning, 1 fixable with --fix. "
         "Checked 3 files, skipped 1 without ML code, could not check 1."
     )
     assert result.exit_code == 2

@@ -43,8 +43,19 @@ def test_the_hook_blocks_a_leaky_commit(tmp_path, workspace):
     write({"a.py": USES_HELPER, "b.ipynb": notebook(LEAKY), "old/c.py": LEAKY})
     blocked = commit(workspace, check=False)
     assert blocked.returncode == 1
-    assert "Found 2 errors. Checked 2 files." in blocked.stderr, blocked.stderr
+    assert "Found 2 errors, 1 fixable with --fix. Checked 2 files." in blocked.stderr, (
+        blocked.stderr
+    )
 
     write({"a.py": CLEAN, "b.ipynb": notebook(CLEAN)})
     assert "Passed" in commit(workspace).stderr
     assert run("git", "status", "--porcelain").stdout == ""
+
+    write({".pre-commit-config.yaml": config.replace("id: fitlint", "id: fitlint-fix")})
+    write({"a.py": "# New.\n" + LEAKY, "b.ipynb": notebook("1", LEAKY), "old/c.py": "\n" + LEAKY})
+    mended = commit(workspace, check=False)
+    assert mended.returncode == 1, "pre-commit stops a commit whose files were changed"
+    assert "Fixed 2 findings in 2 files." in mended.stderr, mended.stderr
+    assert Path("b.ipynb").read_text() == notebook("1", CLEAN)
+    assert Path("old/c.py").read_text() == "\n" + LEAKY
+    assert "Passed" in commit(workspace).stderr

@@ -13,7 +13,7 @@ from project.workspace import CLEAN, HELPER, LEAKY, SCORE, SPLIT, USES_HELPER, n
 
 from fitlint.cli.check import check as command
 from fitlint.diagnostics import Edit, Fix
-from fitlint.fixes import applying
+from fitlint.project import repairing
 
 EARLY = SPLIT.replace("load()\n", "load()\nX = MinMaxScaler().fit_transform(X)\n") + SCORE
 LATE = (
@@ -203,12 +203,12 @@ def test_a_failed_write_leaves_the_file_whole(monkeypatch):
 
 
 def test_a_file_that_changes_meanwhile_is_left(monkeypatch):
-    def plan_while_the_user_saves(*arguments, plan=applying.plan):
+    def plan_while_the_user_saves(*arguments, plan=repairing.plan):
         write({"a.py": LEAKY + "# saved\n"})
         return plan(*arguments)
 
     write({"a.py": LEAKY})
-    monkeypatch.setattr(applying, "plan", plan_while_the_user_saves)
+    monkeypatch.setattr(repairing, "plan", plan_while_the_user_saves)
     assert "has changed since it was read" in check("--fix").stderr
     assert text() == LEAKY + "# saved\n"
 
@@ -222,12 +222,12 @@ def test_a_file_that_changes_meanwhile_is_left(monkeypatch):
     ],
 )
 def test_a_repair_that_the_new_analysis_rejects_is_dropped(monkeypatch, content, reason):
-    def plan_badly(*arguments, plan=applying.plan):
+    def plan_badly(*arguments, plan=repairing.plan):
         repair = plan(*arguments)
         return repair._replace(fix=Fix("wrong", (Edit(repair.fix.edits[0].span, content),)))
 
     write({"a.py": LEAKY})
-    monkeypatch.setattr(applying, "plan", plan_badly)
+    monkeypatch.setattr(repairing, "plan", plan_badly)
     result = check("--fix")
     assert (result.exit_code, text()) == (1, LEAKY)
     assert reason in result.stdout

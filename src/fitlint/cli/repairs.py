@@ -17,14 +17,16 @@ _HUES = {b"+": "green", b"-": "red", b"@": "cyan"}
 def tally(changes: list[Change]) -> str:
     if not changes:
         return "nothing"
-    findings = counted(sum(len(change.applied) for change in changes), "finding")
+    findings = counted(
+        sum(each.removed for change in changes for each in change.applied), "finding"
+    )
     return f"{findings} in {counted(len({change.path for change in changes}), 'file')}"
 
 
 def tell_repairs(changes: list[Change], verb: str, *, quiet: bool) -> None:
     """A repair that can newly raise an error is told even in a quiet run."""
     for change in changes:
-        for diagnostic, repair in reversed(change.applied):
+        for diagnostic, repair, _ in reversed(change.applied):
             if repair.can_raise or not quiet:
                 where = position(diagnostic.primary.span)
                 tell(f"{verb}: {where}: {diagnostic.code} {repair.fix.message}")

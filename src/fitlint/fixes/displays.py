@@ -8,6 +8,7 @@ from fitlint.fixes import flow
 from fitlint.fixes.nodes import calls_in, method_of, name_of
 from fitlint.fixes.outline import Outline, Statement
 from fitlint.fixes.program import Program
+from fitlint.fixes.withheld import Withheld
 
 _PRINTERS = ("print", "display", "len", "type", "Counter")
 _HARMLESS = re.compile(
@@ -16,6 +17,7 @@ _HARMLESS = re.compile(
 )
 _HAS_EFFECTS = re.compile(r"(?:partial_)?fit\w*|predict\w*|score|evaluate|save\w*|dump|write\w*")
 _EXPORTS = re.compile(r"to_(?!numpy|list|frame|dict|string)\w+|tofile")
+_IS_FICKLE = re.compile(r"\b(?:random|sample|pop|permutation|shuffle|read\w*)\b")
 _QUIET_PACKAGES = ("numpy", "pandas", "collections", "math")
 
 
@@ -43,6 +45,16 @@ def only_explores(program: Program, statement: Statement, depth: int = 3) -> boo
         and all(_is_harmless(program, call) for call in calls_in(statement.node))
         and all(only_explores(program, user, depth - 1) for user in users)
     )
+
+
+def need_repeatable(program: Program, node: ast.expr) -> None:
+    """The expression is about to be evaluated at another time, or once more."""
+    for call in calls_in(node):
+        is_fickle = _IS_FICKLE.search(ast.unparse(call.func))
+        if is_fickle or not (_is_harmless(program, call) or program.applies_transformer(call)):
+            raise Withheld(f"`{ast.unparse(call.func)}` may not give the same rows twice")
+        if program.fits_of(call) and program.applies_transformer(call):
+            raise Withheld("the rows come straight from another fit")
 
 
 def _is_harmless(program: Program, call: ast.Call) -> bool:

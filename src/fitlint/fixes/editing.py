@@ -13,6 +13,7 @@ from fitlint.fixes.withheld import Withheld, need
 from fitlint.source.parsing import ParsedCell
 
 _LINE_TAIL = re.compile(r"(?:\s*;)?(?P<comment>\s*#.*)?\s*")
+_QUOTE_OR_BREAK = re.compile(r"""['"\n\\]""")
 _SUPPRESSION = re.compile(r"#\s*fitlint\s*:\s*ignore(?!-)")
 
 
@@ -34,12 +35,19 @@ class Editor:
         self._can_raise = False
 
     def replace(self, node: Located, content: str) -> None:
-        if content != self._outline.text(node):
-            self.replace_span(self._outline.statement_of(node), self._outline.span(node), content)
+        outline = self._outline
+        statement, text = outline.statement_of(node), outline.text(node)
+        # Before Python 3.12, an f-string takes no quotes, and positions in it can be off.
+        if any(isinstance(each, ast.JoinedStr) for each in outline.enclosing(node)):
+            is_found = text.replace(" ", "") == ast.unparse(node).replace(" ", "")
+            is_plain = is_found and not _QUOTE_OR_BREAK.search(content)
+            need(is_plain, f"{outline.where(statement)} would have to change inside an f-string")
+        if content != text:
+            self.replace_span(statement, outline.span(node), content)
 
     def replace_span(self, statement: Statement, span: Span, content: str) -> None:
         masked = statement.cell.masked_rows.intersection(range(span.row, span.end_row + 1))
-        if masked and (span.row != span.end_row or re.search(r"""['"\n\\]""", content)):
+        if masked and (span.row != span.end_row or _QUOTE_OR_BREAK.search(content)):
             raise self._in_magic(statement)
         self._edits.append(Edit(span, content))
 
@@ -86,7 +94,7 @@ class Editor:
             self._dropped_rows[statement.cell].update(range(span.row, span.end_row + 1))
 
     def cut(self, statement: Statement, others: Collection[Statement] = ()) -> list[str]:
-        """Deletes its lines, and returns the comments above that are about it and `others` alone."""
+        """Deletes its lines, and returns the comments above if only `others` share them."""
         span, lines = self._remove(statement), statement.cell.cell.lines
         first, last = span.row, span.end_row
         for other in (self._outline.span(each.node) for each in others):
@@ -174,7 +182,7 @@ class Editor:
         group = takewhile(
             earlier.__contains__, self._outline.statements[kin[0].index :] if kin else ()
         )
-        kin = [each for each in group if each in kin and each.cell is kin[0].cell]
+        kin = [each for each in group if each in kin]
         before = [each for each in kin if each.node.module <= module]  # type: ignore[attr-defined]
         if kin and not before:
             self.insert_before(kin[0], [line])

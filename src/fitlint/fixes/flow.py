@@ -51,10 +51,13 @@ def changer(
     """A name that may get another value between two statements, and where."""
     names = sorted(names)
     for statement in between(outline, first, second):
-        for name in names:
-            changes = statement.changes(name) and statement not in ignoring
-            if changes and _sees(outline, statement, name, first.scope):
-                return name, statement
+        if statement in ignoring:
+            continue
+        called = [each for each in outline.definitions if each.binds & statement.reads.keys()]
+        for each in [statement, *(inner for body in called for inner in outline.inside(body)[1:])]:
+            for name in names:
+                if each.changes(name) and _sees(outline, each, name, first.scope):
+                    return name, statement
     return None
 
 

@@ -12,7 +12,15 @@ from fitlint.fixes.late_fit import (
     SLICES_ARE_VIEWS,
     learning_calls,
 )
-from fitlint.fixes.nodes import constant_of, is_in_place, method_of, name_of, receiver_of, root_of
+from fitlint.fixes.nodes import (
+    calls_in,
+    constant_of,
+    is_in_place,
+    method_of,
+    name_of,
+    receiver_of,
+    root_of,
+)
 from fitlint.fixes.outline import Outline, Statement
 from fitlint.fixes.program import Program
 from fitlint.fixes.splits import Split
@@ -21,6 +29,8 @@ from fitlint.fixes.withheld import Withheld, need
 from fitlint.lineage.data import Fit
 from fitlint.lineage.operations import Effect, Learning
 from fitlint.rules.leaks import Leak
+
+_CONVERTING = ("astype", "replace")
 
 
 def applies(program: Program, leak: Leak) -> bool:
@@ -124,6 +134,9 @@ class _Journey:
                 if not step.only_learns:
                     self._frames[frame] = self._frames.get(frame, NONE) | used
                 self._columns |= used
+                self._are_numbers &= not any(
+                    method_of(call) in _CONVERTING for call in calls_in(body.node)
+                )
                 return True
         if any(each in self._starts for each in inside):
             where = self._outline.where(statement)
@@ -132,6 +145,8 @@ class _Journey:
 
     def _read_step(self, statement: Statement) -> tuple[Step | None, Columns]:
         """A step that reads and writes the same columns of one frame, and nothing else of it."""
+        if statement.value is None:
+            return None, NONE
         outline = self._outline
         picks = {
             node: names

@@ -33,6 +33,8 @@ def repair(program: Program, editor: Editor, leak: Leak) -> str:
     if before:
         flow.need_unchanged(outline, names_in(source), statements[0], split.first, statements)
     keep = _must_stay(program, editor, before, split, position, source)
+    if keep or split.slices:
+        displays.need_repeatable(program, source)
     need(split.call or split.slices, "the split needs the table as it is prepared")
     if split.slices:
         need(not any(each.mutates for each in statements), SLICES_ARE_VIEWS)
@@ -76,7 +78,7 @@ def _follow(
     program: Program, editor: Editor, leak: Leak, starts: list[ast.Call], source: ast.expr
 ) -> tuple[list[Step], Split, int]:
     """The steps from the fit to the split, and the input of the split that they make."""
-    outline, reader = program.outline, Reader(program)
+    outline, reader = program.outline, Reader(program, is_frame=False)
     first = outline.statement_of(starts[0])
     steps: list[Step] = []
     table, results = source, set[str]()
@@ -84,6 +86,12 @@ def _follow(
         is_start = any(outline.statement_of(call) is statement for call in starts)
         used = sorted(results.intersection(n for s in outline.inside(statement) for n in s.reads))
         if not (is_start or used):
+            if lost := sorted(
+                results.intersection(
+                    n for s in outline.inside(statement) if s.scope is first.scope for n in s.binds
+                )
+            ):
+                raise Withheld(f"`{lost[0]}` changes in between, at {outline.where(statement)}")
             continue
         if split := splits.at(program, editor, statement, leak, [name_of(table) or ""]):
             return steps, split, _position(reader, split, table, steps)

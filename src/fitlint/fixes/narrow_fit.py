@@ -11,7 +11,6 @@ from fitlint.fixes.program import Program
 from fitlint.fixes.steps import Reader
 from fitlint.fixes.withheld import Withheld, need
 from fitlint.lineage.events import Transform
-from fitlint.lineage.rows import Rows
 from fitlint.rules.leaks import Leak
 
 _UNCLEAR = "it is not clear which variable holds just the training rows"
@@ -37,15 +36,16 @@ def repair(program: Program, editor: Editor, leak: Leak) -> str:
 
 def _training_application(program: Program, leak: Leak) -> Transform:
     """The one use of the fit on rows that nothing holds out."""
-    held = Rows.union(
+    held = [
         holdout.held
         for holdout in program.holdouts
         if not holdout.is_folded and any(leak.fit in data.fits for data in holdout.data)
-    )
+    ]
     found = {
         event.place.site: event
         for event in program.applications(leak.fit)
-        if event.input.rows.overlaps(leak.holdout.training) and not event.input.rows.overlaps(held)
+        if event.input.rows.overlaps(leak.holdout.training)
+        and not any(map(event.input.rows.overlaps, held))
     }
     need(len(found) == 1 or (found and not leak.fit.estimator), _UNCLEAR)
     return next(iter(found.values()))

@@ -5,15 +5,26 @@ a libcst tree costs, and no tree is ever printed.
 """
 
 import ast
+import builtins
 import re
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 
 from fitlint import catalog
 from fitlint.diagnostics import Span
-from fitlint.fixes.nodes import is_in_place, method_of, name_of, root_of, spine
+from fitlint.fixes.nodes import (
+    arguments_of,
+    constant_of,
+    is_in_place,
+    keyword_of,
+    method_of,
+    name_of,
+    root_of,
+    spine,
+)
 from fitlint.fixes.withheld import need
 from fitlint.lineage.places import Site
 from fitlint.source.lines import joined
@@ -23,7 +34,19 @@ Located = ast.expr | ast.stmt | ast.alias | ast.keyword
 
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _LOOPS = (ast.For, ast.AsyncFor, ast.While)
+_NOTED = {
+    ast.Call,
+    ast.Attribute,
+    ast.Subscript,
+    ast.arg,
+    ast.alias,
+    ast.ExceptHandler,
+    ast.MatchAs,
+    *_SCOPES,
+}
+_PLAIN_FIELDS = {"ctx", "op", "ops", "attr", "arg", "type_comment"}
 _MUTATORS = re.compile("append|extend|insert|pop|remove|sort|update|clear|fill|resize|set_params")
+_WRITERS = re.compile("shuffle|copyto|put|putmask|place|fill_diagonal")
 _WORD = re.compile(r"[^\W\d]\w*")
 
 
@@ -105,6 +128,7 @@ class Outline:
         top: list[Statement] = []
         for cell in parsed.cells:
             self._add_cell(cell, top)
+        self.definitions = [each for each in self.statements if isinstance(each.node, _SCOPES)]
 
     def _add_cell(self, cell: ParsedCell, top: list[Statement]) -> None:
         body = None if cell.problem else _parse(cell)
@@ -133,21 +157,24 @@ class Outline:
         """Notes all but the blocks inside the statement, and returns those."""
         suites: list[list[ast.stmt]] = []
         pending: list[ast.AST] = [statement.node]
+        owners, parents = self._owners, self.parents
         for node in pending:
-            self._owners[node] = statement
-            if isinstance(node, ast.Name):
+            owners[node] = statement
+            kind: Any = type(node)
+            if type(node) is ast.Name:
                 self._note_name(statement, node)
                 continue
-            self._note(statement, node)
-            for name in node._fields:
+            if kind in _NOTED:
+                self._note(statement, node)
+            for name in _child_fields(kind):
                 value = getattr(node, name, None)
-                children: list[Any] = value if isinstance(value, list) else [value]
+                children: list[Any] = value if type(value) is list else [value]
                 if children and isinstance(children[0], ast.stmt):
                     suites.append(children)
                     continue
                 for child in children:
-                    if isinstance(child, ast.AST) and child._fields:
-                        self.parents[child] = node
+                    if isinstance(child, ast.AST):
+                        parents[child] = node
                         pending.append(child)
         return sorted(suites, key=lambda suite: suite[0].lineno)
 
@@ -163,6 +190,8 @@ class Outline:
             self._calls[(statement.cell.cell.number, *end)] = node
             if is_in_place(node) or _MUTATORS.fullmatch(method_of(node) or ""):
                 statement.mutates.add(name_of(root_of(node)) or "")
+            for output in self._outputs(node):
+                statement.mutates.add(name_of(root_of(output)) or "")
         elif isinstance(node, ast.Attribute | ast.Subscript):
             if not isinstance(node.ctx, ast.Load):
                 statement.mutates.add(name_of(root_of(node)) or "")
@@ -175,6 +204,22 @@ class Outline:
             self.imports[node.asname or package] = f"{module}.{package}" if module else package
         elif isinstance(node, (*_SCOPES, ast.ExceptHandler, ast.MatchAs)) and node.name:
             statement.binds.add(node.name)
+
+    def _outputs(self, call: ast.Call) -> list[ast.expr]:
+        """The arguments that a call may write to."""
+        if out := keyword_of(call, "out"):
+            return [out]
+        function = name_of(call.func)
+        if _WRITERS.fullmatch(method_of(call) or function or ""):
+            return call.args[:1]
+        if not isinstance(self.parents[call], ast.Expr):
+            return []
+        dotted = self.dotted(call.func)
+        # Unknown code whose result is dropped is there for its effect.
+        is_unknown = dotted.partition(".")[0] not in catalog.LIBRARIES if dotted else function
+        is_builtin = function == "display" or hasattr(builtins, function or "")
+        is_copy = constant_of(keyword_of(call, "copy")) is not False
+        return arguments_of(call) if (is_unknown and not is_builtin) or not is_copy else []
 
     def statement_of(self, node: ast.AST) -> Statement:
         return self._owners[node]
@@ -213,7 +258,8 @@ class Outline:
         if not (isinstance(root, ast.Name) and all(type(a) is ast.Attribute for a in attributes)):
             return ""
         origin = self.imports.get(root.id) or catalog.customary_meaning(root.id)
-        return origin + ast.unparse(node).removeprefix(root.id) if origin else ""
+        names = [each.attr for each in reversed(attributes) if isinstance(each, ast.Attribute)]
+        return ".".join([origin, *names]) if origin else ""
 
     def span(self, node: Located) -> Span:
         cell = self._owners[node].cell
@@ -234,6 +280,11 @@ class Outline:
             return "code that could not be read" if number is None else f"cell {number}"
         line = f"line {self.span(statement.node).row}"
         return line if number is None else f"{line} of cell {number}"
+
+
+@cache
+def _child_fields(kind: Any) -> list[str]:
+    return [] if kind is ast.Constant else [f for f in kind._fields if f not in _PLAIN_FIELDS]
 
 
 def _parse(cell: ParsedCell) -> list[ast.stmt] | None:

@@ -89,6 +89,7 @@ def _twin_calls(program: Program, call: ast.Call, fit: Fit, leak: Leak) -> list[
                 twin
                 and not outline.is_deferred(twin)
                 and _shape(program, editor, twin) == shape
+                and _effects(program, other) & _effects(program, fit)
                 and twins.may_be_twins(program, other, fit)
                 and twins.pick_alike(outline, program.subject(twin) or twin, subject)
             ):
@@ -101,13 +102,17 @@ def _twin_calls(program: Program, call: ast.Call, fit: Fit, leak: Leak) -> list[
         statement.scope is at.scope and (statement.precedes(at) or statement.block is at.block),
         f"the training statistic, at {outline.where(statement)}, is out of reach here",
     )
-    only_fills = all(event.step.effect is Effect.IMPUTE for event in program.applications(fit))
+    only_fills = _effects(program, fit) == {Effect.IMPUTE}
     from_one_table = all(other.rows.shares_source(fit.rows) for other in found.values())
     if not (
         only_fills or from_one_table or twins.names_its_columns(fit, subject, next(iter(found)))
     ):
         raise Withheld("the two tables may not have the same columns")
     return list(found)
+
+
+def _effects(program: Program, fit: Fit) -> set[Effect]:
+    return {event.step.effect for event in program.applications(fit)}
 
 
 def _keep(program: Program, editor: Editor, calls: list[ast.Call], user: Statement) -> str:

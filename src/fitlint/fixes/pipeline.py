@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from fitlint.fixes import flow, objects, searches
+from fitlint.fixes import displays, flow, objects, searches
 from fitlint.fixes.editing import Editor
 from fitlint.fixes.nodes import (
     argument_of,
@@ -19,11 +19,13 @@ from fitlint.fixes.nodes import (
 from fitlint.fixes.outline import Statement
 from fitlint.fixes.program import Program
 from fitlint.fixes.withheld import Withheld, need
+from fitlint.lineage.data import Fit
 from fitlint.lineage.events import CrossValidate
 from fitlint.lineage.operations import Learning
 from fitlint.rules.leaks import Leak
 
 _FUNCTIONS = ("cross_val_score", "cross_val_predict", "cross_validate", "permutation_test_score")
+_COMPATIBLE = ("sklearn", "category_encoders")
 _OPTIONS_FOR_THE_MODEL = ("fit_params", "params", "return_estimator")
 _RUNS_AGAIN = "this code also runs for other rows; give each caller a pipeline"
 
@@ -61,6 +63,7 @@ def repair(program: Program, editor: Editor, leak: Leak) -> str:
         editor.replace(prepared, outline.text(source))
         start, end = outline.statement_of(source), outline.statement_of(prepared)
         if start is not end:
+            displays.need_repeatable(program, source)
             if start not in gone and (clash := sorted(start.binds & names_in(source))):
                 raise Withheld(f"other code needs `{clash[0]}` as it is prepared")
             flow.need_unchanged(outline, names_in(source), start, end, gone)
@@ -101,7 +104,7 @@ def _transformer(program: Program, editor: Editor, applying: ast.Call, user: ast
     for fit in fits:
         fitting = outline.call_at(fit.place.site)
         kind = fit.estimator.kind if fit.estimator else ""
-        need(not kind.startswith(("Label", "MultiLabel")), f"`{kind}` does not work in a pipeline")
+        need(_fits_in_pipeline(program, fit), f"`{kind}` may not work in a pipeline")
         is_same = same(objects.features_of(fitting), objects.features_of(applying))
         need(is_same, "the step is fitted on other rows than are cross-validated")
         targets = arguments_of(fitting)[1:]
@@ -112,6 +115,13 @@ def _transformer(program: Program, editor: Editor, applying: ast.Call, user: ast
     start, end = outline.statement_of(applying), outline.statement_of(user)
     flow.need_unchanged(outline, names_in(holder), start, end)
     return outline.text(holder)
+
+
+def _fits_in_pipeline(program: Program, fit: Fit) -> bool:
+    place = fit.estimator.place if fit.estimator else None
+    constructor = program.outline.find_call(place.site) if place else None
+    dotted = program.outline.dotted(constructor.func) if constructor else ""
+    return dotted.partition(".")[0] in _COMPATIBLE and "Label" not in dotted
 
 
 def _wrap_model(program: Program, editor: Editor, call: ast.Call, transformers: list[str]) -> None:

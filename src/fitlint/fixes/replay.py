@@ -72,9 +72,23 @@ def _need_movable(program: Program, step: Step, split: Split, moved: list[Statem
     fits = [fit for call in step.calls for fit in program.fits_of(call)]
     if any(fit.estimator and fit.estimator.parameters.get("copy") is False for fit in fits):
         raise Withheld("with `copy=False`, the step also changes the table that it is given")
+    _need_last_split(program, step, split)
     for search in program.trace.of(CrossValidate):
         if any(f.operation.learning is Learning.TARGET and f in search.features.fits for f in fits):
             raise Withheld("its result is cross-validated too; make it a step of a `Pipeline`")
+
+
+def _need_last_split(program: Program, step: Step, split: Split) -> None:
+    """A later cut of the training part would leave the moved step leaking still."""
+    end = program.outline.span(split.last.node)
+    fits = {fit for call in (*step.calls, *step.statistics) for fit in program.fits_of(call)}
+    for holdout in program.holdouts:
+        if holdout.is_folded or not any(fits.intersection(data.fits) for data in holdout.data):
+            continue
+        is_one_table = holdout.held.shares_source(holdout.training)
+        cut = holdout.cut_site.span() if holdout.cut_site and is_one_table else end
+        if cut.path == end.path and (cut.cell or 0, cut.row) > (end.cell or 0, end.end_row):
+            raise Withheld("more rows are held out further on; fit after the last split")
 
 
 def _inside_loop(

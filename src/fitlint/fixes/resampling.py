@@ -53,9 +53,13 @@ def _move_after_split(program: Program, editor: Editor, call: ast.Call, results:
     for other in flow.between(outline, statement, split.last):
         need(not sampler & other.reads.keys(), f"{outline.where(other)} uses the sampler too")
 
+    for source_node in call.args:
+        displays.need_repeatable(program, source_node)
     sources = dict(zip(results, map(outline.text, call.args), strict=True))
     for name, source in sources.items():
         for node in split.first.reads[name]:
+            is_argument = isinstance(outline.parents[node], ast.Call | ast.keyword)
+            need(is_argument, f"the split uses `{name}` in more than one way")
             editor.replace(node, source)
     keep = False
     for user in users:

@@ -97,7 +97,9 @@ def is_column_attribute(outline: Outline, node: ast.AST) -> bool:
 class Reader:
     """Recognises steps: what a row becomes may depend only on itself and on what is learned."""
 
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, *, is_frame: bool = True) -> None:
+        """Unless the table `is_frame`, `table.x` and `table["x"]` may be whole tables."""
+        self._is_frame = is_frame
         self._program = program
         self._outline = program.outline
         self._statistics: set[str] = set()
@@ -150,9 +152,10 @@ class Reader:
     def _picks(self, step: Step, node: ast.expr) -> bool:
         """Whether it takes whole columns."""
         if isinstance(node, ast.Attribute):
-            return is_column_attribute(self._outline, node) and same(node.value, step.table)
+            is_column = self._is_frame and is_column_attribute(self._outline, node)
+            return is_column and same(node.value, step.table)
         if (pick := column_key(node)) and column_names(self._outline, pick[1]):
-            return self._is_row_wise(step, pick[0])
+            return self._is_frame and self._is_row_wise(step, pick[0])
         if isinstance(node, ast.Subscript) and isinstance(node.slice, ast.Tuple):
             is_indexer = getattr(node.value, "attr", None) in ("iloc", "loc")
             table = node.value.value if is_indexer else node.value  # type: ignore[attr-defined]
@@ -165,7 +168,7 @@ class Reader:
     def _is_row_wise_call(self, step: Step, call: ast.Call) -> bool:
         method, dotted = method_of(call), self._outline.dotted(call.func)
         if dotted == "pandas.DataFrame":
-            return self._is_frame(step, call)
+            return self._is_labelled_frame(step, call)
         if dotted and objects.class_for_function(self._outline, call):
             return self._takes_rows(step, call)
         if dotted:
@@ -187,7 +190,7 @@ class Reader:
             and self._is_row_wise(step, table)
         )
 
-    def _is_frame(self, step: Step, call: ast.Call) -> bool:
+    def _is_labelled_frame(self, step: Step, call: ast.Call) -> bool:
         """Each part needs the labels of its own rows, so the table has to be a frame."""
         index, columns = keyword_of(call, "index"), keyword_of(call, "columns")
         label = index or columns

@@ -2,7 +2,7 @@
 
 import ast
 
-from fitlint.fixes import flow
+from fitlint.fixes import displays, flow
 from fitlint.fixes.nodes import argument_of, arguments_of, is_whole_slice, names_in, root_of, same
 from fitlint.fixes.outline import Outline, Statement
 from fitlint.fixes.program import Program
@@ -62,6 +62,7 @@ def training_arguments(
 ) -> str:
     """What to pass to this fit, standing at `at`, so that it learns from the training rows."""
     outline, given = program.outline, arguments_of(call)
+    displays.need_repeatable(program, rows)
     texts = [outline.text(rows)]
     fits = program.fits_of(call)
     if len(given) > 1 and any(fit.operation.learning is Learning.TARGET for fit in fits):

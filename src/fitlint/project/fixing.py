@@ -18,7 +18,7 @@ from fitlint.project.settings import Configuration, Options
 from fitlint.source.errors import SourceError
 
 if TYPE_CHECKING:
-    from fitlint.fixes.applying import Applied
+    from fitlint.project.repairing import Applied
 
 
 class Change(NamedTuple):
@@ -91,7 +91,7 @@ class _Fixer:
     def repair(
         self, path: str, content: bytes, report: Report, diagnostics: list[Diagnostic]
     ) -> Change | None:
-        from fitlint.fixes.applying import repair_content  # A clean run does without libcst.
+        from fitlint.project.repairing import repair_content  # A clean run does without libcst.
 
         context = job_for(path, self._configuration).context
         wanted = {diagnostic.fingerprint for diagnostic in diagnostics}

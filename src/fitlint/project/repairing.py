@@ -24,6 +24,8 @@ _MILDER_LEAK = ("FL104", "warning")
 class Applied(NamedTuple):
     diagnostic: Diagnostic
     repair: Repair
+    removed: int
+    """How many findings it took away: one repair can mend several steps."""
 
 
 class Repaired(NamedTuple):
@@ -93,9 +95,11 @@ def _first_that_holds(
         except Withheld:
             continue
         try:
-            return _verified(version, diagnostic, repair, examine), Applied(diagnostic, repair)
+            after = _verified(version, diagnostic, repair, examine)
         except Withheld as reason:
             rejected[diagnostic.fingerprint] = str(reason)
+        else:
+            return after, Applied(diagnostic, repair, (version.tally - after.tally).total())
     return None
 
 
