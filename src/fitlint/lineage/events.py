@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from fitlint.lineage.data import Data, Estimator, Step
 from fitlint.lineage.places import Place
@@ -112,6 +112,7 @@ class Trace:
 
     def __init__(self, events: Iterable[Event] = ()) -> None:
         self.events: list[Event] = list(events)
+        self._by_kind: dict[type, tuple[int, list[Any]]] = {}
 
     def close(self) -> None:
         """Unties cuts from their sides, so that the sites are freed without the collector."""
@@ -119,4 +120,9 @@ class Trace:
             split.cut.sides.clear()
 
     def of(self, kind: type[_E]) -> list[_E]:
-        return [event for event in self.events if isinstance(event, kind)]
+        """The list is shared between callers. Events are only ever added, at the end."""
+        seen, found = self._by_kind.get(kind, (0, []))
+        if seen < len(self.events):
+            found = found + [event for event in self.events[seen:] if isinstance(event, kind)]
+            self._by_kind[kind] = len(self.events), found
+        return found

@@ -33,7 +33,7 @@ class Source:
     site: Site | None = None
     role: Role | None = None
     """What a name or a declaration says that these rows are for."""
-    largest: float = 0
+    largest: float = field(default=0, kw_only=True)
     """The largest of its numbers, if they are typed in."""
 
 

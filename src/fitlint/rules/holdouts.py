@@ -17,7 +17,7 @@ from fitlint.lineage.events import (
 )
 from fitlint.lineage.operations import Operation
 from fitlint.lineage.places import Conditions, Site, compatible
-from fitlint.lineage.rows import Cut, Part, Role, Rows
+from fitlint.lineage.rows import Cut, Part, Role, Rows, Selection
 
 
 class Holdout(NamedTuple):
@@ -124,7 +124,10 @@ class _Declared:
         self._inputs_of: dict[Cut, dict[Rows, None]] = defaultdict(dict)
         for split in trace.of(Split):
             self._inputs_of[split.cut][split.input.rows] = None
-        self._pairs = {(pair.training, pair.held): None for pair in trace.of(NamePair)}
+        self._pairs_by: dict[Selection | None, dict[tuple[Rows, Rows], None]] = defaultdict(dict)
+        for pair in trace.of(NamePair):
+            for one, other in ((pair.training, pair.held), (pair.held, pair.training)):
+                self._pairs_by[one.separator(other)][pair.training, pair.held] = None
         fitted = Rows.union(fit.rows for fit in trace.of(Fit))
         self._named = {
             role: Rows(tuple(p for p in fitted.parts if p.source.role is role and p.role is role))
@@ -147,7 +150,8 @@ class _Declared:
         for cut in (side.cut for side in sorted(own, key=lambda side: side.serial)):
             for whole in (each for each in self._inputs_of[cut] if each.covers(rows)):
                 yield from (whole.select(side) for side in cut.sides if side.role is opposite)
-        for training, held in self._pairs:
+        selections = sorted(rows.parts[0].selections, key=lambda each: each.serial)
+        for training, held in (pair for each in selections for pair in self._pairs_by[each]):
             mine, other = (training, held) if role is Role.TRAINING else (held, training)
             if mine.covers(rows):
                 yield other

@@ -23,6 +23,7 @@ from fitlint.lineage.data import Data
 from fitlint.lineage.rows import Origin, Rows, Source
 
 _DEEPEST_NESTING = 3
+_MOST_PARTS = 32
 
 
 def new_source(m: Machine, origin: Origin, node: cst.CSTNode | None, label: str = "data") -> Data:
@@ -125,6 +126,8 @@ def stacked(several: Sequence[Data]) -> Data:
     # Empty arrays that results are appended to are no rows.
     real = [data for data in several if not data.rows.comes_from(Origin.MADE_UP) or data.fits]
     rows = Rows.union(data.rows for data in real or several)
+    if len(rows.parts) > _MOST_PARTS:  # Rows are compared part by part, in quadratic time.
+        rows = Rows(rows.parts[: _MOST_PARTS - 1] + rows.parts[-1:])
     return side_by_side(several)._replace(rows=rows)
 
 
