@@ -153,8 +153,8 @@ class Machine(ABC):
         return self.site(func.value) if isinstance(func, cst.Attribute) else None
 
     def argument_site(self, call: Call) -> NodeSite | None:
-        has_argument = isinstance(call.node, cst.Call) and call.node.args
-        return self.site(call.node.args[0].value) if has_argument else None  # type: ignore[attr-defined]
+        arguments = call.node.args if isinstance(call.node, cst.Call) else ()
+        return self.site(arguments[0].value) if arguments else None
 
     def place(self, node: cst.CSTNode) -> Place:
         return Place(self.site(node), self.frame.chain, self.state.conditions, self.entry)

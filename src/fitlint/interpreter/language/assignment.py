@@ -33,17 +33,18 @@ def augmented(m: Machine, node: cst.AugAssign) -> bool:
     new = operators.binary(m, operator, old, operand, node)
     if isinstance(new, Const) and m.repeating:
         new = Symbol.counter()
-    if isinstance(old, Thing) and m.data(old) and (data := m.data(new)):
+    if isinstance(old, Thing) and isinstance(new, Thing) and m.data(old) and (data := m.data(new)):
         writing.overwrite(m, old, data)  # Arrays change in place, so their aliases change too.
-        old.prediction, new = getattr(new, "prediction", None), old
+        old.prediction, new = new.prediction, old
     assign(m, node.target, new)
     return True
 
 
 def delete(m: Machine, node: cst.Del) -> bool:
-    target = node.target
-    is_several = isinstance(target, cst.Tuple | cst.List)
-    for each in [element.value for element in target.elements] if is_several else [target]:  # type: ignore[attr-defined]
+    targets: list[cst.BaseExpression] = [node.target]
+    if isinstance(node.target, cst.Tuple | cst.List):
+        targets = [element.value for element in node.target.elements]
+    for each in targets:
         if isinstance(each, cst.Subscript):
             owner, key = m.evaluate(each.value), evaluate_key(m, each)
             if isinstance(owner, Collection):

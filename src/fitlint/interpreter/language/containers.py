@@ -67,8 +67,8 @@ def dictionary(
 
 
 def _named_by(m: Machine, key: Value, value: Value, node: cst.CSTNode) -> Value:
-    is_name = isinstance(key, Const) and isinstance(key.value, str) and isinstance(value, Thing)
-    return named(m, value, key.value, node) if is_name else value  # type: ignore[attr-defined]
+    name = key.value if isinstance(key, Const) else None
+    return named(m, value, name, node) if isinstance(name, str) and type(value) is Thing else value
 
 
 def _position(m: Machine, collection: Collection, key: Value) -> int | None:

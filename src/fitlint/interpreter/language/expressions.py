@@ -38,12 +38,12 @@ def _number(m: Machine, node: cst.Integer | cst.Float) -> Value:
 
 
 def _formatted(m: Machine, node: cst.FormattedString) -> Value:
-    pieces = [
-        m.evaluate(part.expression)
-        if isinstance(part, cst.FormattedStringExpression)
-        else Const(part.value)  # type: ignore[attr-defined]
-        for part in node.parts
-    ]
+    pieces: list[Value] = []
+    for part in node.parts:
+        if isinstance(part, cst.FormattedStringExpression):
+            pieces.append(m.evaluate(part.expression))
+        elif isinstance(part, cst.FormattedStringText):
+            pieces.append(Const(part.value))
     return operators.joined_text(m, pieces)
 
 

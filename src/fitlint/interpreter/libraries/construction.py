@@ -10,7 +10,7 @@ from fitlint.interpreter.libraries import tables
 from fitlint.interpreter.libraries.unseen import lose_sight_of
 from fitlint.interpreter.machine import Call, Machine
 from fitlint.interpreter.state import Slot
-from fitlint.interpreter.values import NONE, Const, Items, Learner, Member, Thing, Value
+from fitlint.interpreter.values import NONE, Instance, Items, Learner, Member, Thing, Value
 from fitlint.lineage.data import Estimator
 
 COMPOSITES = (Meaning.SEQUENCE, Meaning.BRANCHES, Meaning.SEARCH)
@@ -79,11 +79,11 @@ def _members(m: Machine, call: Call, kind: str, meaning: Meaning) -> list[Member
 def _member(m: Machine, value: Value) -> Member:
     """From `step`, `(name, step)`, `(step, columns)` or `(name, step, columns)`."""
     parts = list(m.contents(value).values) if isinstance(value, Items) else [value]
-    has_name = len(parts) == 3 or (len(parts) == 2 and not isinstance(parts[1], Items | Const))
-    has_name &= not (parts and isinstance(parts[0], Learner))
-    has_name |= (
-        len(parts) == 2 and isinstance(parts[1], Const) and not isinstance(parts[0], Learner)
+    # Either may be a text: the name, or a step such as "drop" in front of its columns.
+    is_step_first = len(parts) == 2 and (
+        isinstance(parts[0], Learner | Instance) or isinstance(parts[1], Items)
     )
+    has_name = len(parts) > 1 and not is_step_first
     name = str(m.token(parts.pop(0))) if has_name else None
     step = parts[0] if parts else Thing()
     if name is None and isinstance(step, Learner):

@@ -41,8 +41,9 @@ def _part_named(name: str) -> str | None:
 
 
 def role_of(name: str) -> Role | None:
-    part = _part_named(name)
-    return (part and (Role.TRAINING if part == "training" else Role.HELD_OUT)) or None
+    if (part := _part_named(name)) is None:
+        return None
+    return Role.TRAINING if part == "training" else Role.HELD_OUT
 
 
 def names_indices(name: str) -> bool:
