@@ -72,7 +72,8 @@ def _need_movable(program: Program, step: Step, split: Split, moved: list[Statem
     fits = [fit for call in step.calls for fit in program.fits_of(call)]
     if any(fit.estimator and fit.estimator.parameters.get("copy") is False for fit in fits):
         raise Withheld("with `copy=False`, the step also changes the table that it is given")
-    _need_last_split(program, step, split)
+    if not isinstance(split.last.node, ast.Return):
+        _need_last_split(program, step, split)
     for search in program.trace.of(CrossValidate):
         if any(f.operation.learning is Learning.TARGET and f in search.features.fits for f in fits):
             raise Withheld("its result is cross-validated too; make it a step of a `Pipeline`")

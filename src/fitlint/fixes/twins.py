@@ -3,7 +3,16 @@
 import ast
 
 from fitlint.fixes import displays, flow
-from fitlint.fixes.nodes import argument_of, arguments_of, is_whole_slice, names_in, root_of, same
+from fitlint.fixes.nodes import (
+    argument_of,
+    arguments_of,
+    is_whole_slice,
+    method_of,
+    name_of,
+    names_in,
+    root_of,
+    same,
+)
 from fitlint.fixes.outline import Outline, Statement
 from fitlint.fixes.program import Program
 from fitlint.fixes.withheld import need
@@ -86,6 +95,10 @@ def pick_alike(outline: Outline, training: ast.expr, held: ast.expr) -> bool:
     mine, theirs = _column_keys(training, held), _column_keys(held, training)
     if _spelling(mine) != _spelling(theirs):
         return False
+    if _is_one_column(training) != _is_one_column(held) or _were_split_apart(
+        outline, training, held
+    ):
+        return False
     first, second = sorted(map(outline.statement_of, (training, held)), key=lambda s: s.index)
     variables = {name for key in mine for name in names_in(key)}
     if variables and first.scope is not second.scope:
@@ -93,6 +106,39 @@ def pick_alike(outline: Outline, training: ast.expr, held: ast.expr) -> bool:
     return not flow.changer(outline, variables, first, second) and (
         bool(mine) or not _were_picked_apart(outline, training, held)
     )
+
+
+def _is_one_column(node: ast.expr) -> bool:
+    return "reshape(-1, 1)" in ast.unparse(node)
+
+
+def _were_split_apart(outline: Outline, training: ast.expr, held: ast.expr) -> bool:
+    """Whether they come from different inputs of one split, as features and target do."""
+    mine, theirs = (_split_input(outline, each) for each in (training, held))
+    return bool(mine and theirs and mine[0] is theirs[0] and mine[1] != theirs[1])
+
+
+def _split_input(outline: Outline, node: ast.expr) -> tuple[Statement, int] | None:
+    while True:
+        if (
+            isinstance(node, ast.Call)
+            and node.args
+            and (outline.dotted(node.func) or "transform" in (method_of(node) or ""))
+        ):
+            node = node.args[0]
+        elif isinstance(node, ast.Call | ast.Attribute | ast.Subscript | ast.BinOp):
+            node = next(each for each in ast.iter_child_nodes(node) if isinstance(each, ast.expr))
+        else:
+            name = name_of(node) or ""
+            origin = flow.definition(outline, name, outline.statement_of(node))
+            if origin is None or name not in origin.assignments:
+                break
+            node = origin.assignments[name]
+    call = origin.value if origin else None
+    if not (origin and isinstance(call, ast.Call) and "split" in outline.dotted(call.func)):
+        return None
+    names = [name_of(each) for each in getattr(origin.target, "elts", ())]
+    return (origin, names.index(name) // 2) if name in names else None
 
 
 def _were_picked_apart(outline: Outline, training: ast.expr, held: ast.expr) -> bool:
