@@ -5,6 +5,7 @@ from contextlib import closing
 
 from fitlint.diagnostics import Diagnostic
 from fitlint.fixes import (
+    late_branches,
     late_columns,
     late_fit,
     narrow_fit,
@@ -65,4 +66,6 @@ def _repairer(program: Program, leak: Leak) -> _Repairer:
         return own_statistics.repair if is_statistic else second_fit.repair
     if narrow_fit.applies(program, leak):
         return narrow_fit.repair
-    return late_columns.repair if late_columns.applies(program, leak) else late_fit.repair
+    if late_columns.applies(program, leak):
+        return late_columns.repair
+    return late_branches.repair if late_branches.applies(program, leak) else late_fit.repair

@@ -1,7 +1,7 @@
 """Writes steps out again after a split: learning on the training part, and applied to each."""
 
 import ast
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from fitlint.fixes import flow, objects
 from fitlint.fixes.editing import Editor
@@ -23,6 +23,9 @@ from fitlint.fixes.withheld import Withheld, need
 from fitlint.lineage.events import CrossValidate
 from fitlint.lineage.operations import Learning
 
+_Temporaries = Mapping[str, Mapping[str, str]]
+"""For a variable that holds an intermediate result: its new name for each part."""
+
 _DEPENDS_ON_TABLE = "the transformer's parameters depend on the whole table"
 
 
@@ -34,6 +37,7 @@ def move_after_split(
     parts: list[str],
     *,
     keep: bool = False,
+    temporaries: _Temporaries | None = None,
     closing: Iterable[str] = (),
 ) -> None:
     """With `keep`, the statements also stay where they are."""
@@ -45,7 +49,9 @@ def move_after_split(
         is_removed = not keep and original is not split.first
         if is_removed:
             lines += editor.cut(original, [each.loop or each.statement for each in steps])
-        body = _Writer(program, editor, step, split).lines(parts, with_comment=is_removed)
+        body = _Writer(program, editor, step, split, temporaries or {}).lines(
+            parts, with_comment=is_removed
+        )
         if step.loop:
             lines += _inside_loop(program, step.loop, step.statement, body)
         else:
@@ -104,7 +110,10 @@ def _inside_loop(
 
 
 class _Writer:
-    def __init__(self, program: Program, editor: Editor, step: Step, split: Split) -> None:
+    def __init__(
+        self, program: Program, editor: Editor, step: Step, split: Split, temporaries: _Temporaries
+    ) -> None:
+        self._temporaries = temporaries
         self._program = program
         self._outline = program.outline
         self._editor = editor
@@ -163,7 +172,11 @@ class _Writer:
             self._names[call] = by_spelling[spelling]
 
     def _tables(self, node: ast.AST, part: str) -> dict[ast.AST, str]:
-        return {each: part for each in ast.walk(node) if same(each, self._step.table)}
+        changes = {each: part for each in ast.walk(node) if same(each, self._step.table)}
+        for each in ast.walk(node):
+            if names := self._temporaries.get(name_of(each) or ""):
+                changes[each] = names[part]
+        return changes
 
     def _line(self, part: str, *, is_training: bool) -> str:
         step, editor, statement = self._step, self._editor, self._step.statement
@@ -176,7 +189,7 @@ class _Writer:
             [value] = [each for each in self._split.inputs if changes.keys() & ast.walk(each)]
             return f"{part} = {editor.rewritten(value, changes)}"
         if statement.target and name_of(statement.target) and not step.only_learns:
-            changes[statement.target] = part
+            changes.setdefault(statement.target, part)
         if isinstance(statement.value, ast.Call) and is_in_place(statement.value):
             return self._as_assignment(statement.value, changes)
         return editor.rewritten(statement.node, changes)

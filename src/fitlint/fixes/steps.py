@@ -29,6 +29,7 @@ _ROW_WISE_FUNCTIONS = (
 )
 _OPTIONS_ACROSS_ROWS = ("method", "limit", "axis")
 _VIEWS = ("values", "T", "iloc", "loc", "at", "iat", "plot", "style", "str", "dt", "dtypes")
+STACKS = ("numpy.hstack", "numpy.column_stack", "scipy.sparse.hstack")
 STRUCTURE = ("columns", "index", "shape", "size", "ndim")
 
 
@@ -103,6 +104,8 @@ class Reader:
         self._program = program
         self._outline = program.outline
         self._statistics: set[str] = set()
+        self.results: set[str] = set()
+        """Further variables that have a row for each of the table's."""
 
     def step(self, statement: Statement, table: ast.expr) -> Step | None:
         target, value = statement.target, statement.value
@@ -119,6 +122,24 @@ class Reader:
             is_in_place(value) if target is None else name_of(target) or self._picks(step, target)
         )
         return step if writes and self._is_row_wise(step, value) else None
+
+    def fit_on_anything(self, statement: Statement, table: ast.Name) -> Step | None:
+        """A fit may mix the table's rows as it likes, since it gets only the training part."""
+        call = statement.value
+        if not (isinstance(call, ast.Call) and method_of(call) in objects.FIT_ONLY and call.args):
+            return None
+        nodes = [node for node in ast.walk(call.args[0]) if isinstance(node, ast.expr)]
+        names = {name_of(node) for node in nodes if not self._outline.dotted(node)}
+        picks_rows = any(
+            isinstance(node, ast.Subscript) and not self._is_columns(node) for node in nodes
+        )
+        if names - {None} != {table.id} or picks_rows or not self._program.fits_of(call):
+            return None
+        return Step(statement, table, only_learns=True, calls=[call])
+
+    def _is_columns(self, node: ast.Subscript) -> bool:
+        pick = column_key(node)
+        return bool(pick and column_names(self._outline, pick[1]))
 
     def expression(self, node: ast.expr, table: ast.expr) -> Step | None:
         step = Step(self._outline.statement_of(node), table)
@@ -137,7 +158,7 @@ class Reader:
         return True
 
     def _is_row_wise(self, step: Step, node: ast.expr) -> bool:
-        if same(node, step.table):
+        if same(node, step.table) or name_of(node) in self.results:
             return True
         if isinstance(node, ast.BinOp) and not isinstance(node.op, ast.MatMult):
             sides = [node.left, node.right]
@@ -167,6 +188,9 @@ class Reader:
 
     def _is_row_wise_call(self, step: Step, call: ast.Call) -> bool:
         method, dotted = method_of(call), self._outline.dotted(call.func)
+        if dotted in STACKS and self.results and len(arguments_of(call)) == len(call.args) == 1:
+            items = getattr(call.args[0], "elts", ())
+            return bool(items) and all(self._is_row_wise(step, item) for item in items)
         if dotted == "pandas.DataFrame":
             return self._is_labelled_frame(step, call)
         if dotted and objects.class_for_function(self._outline, call):
