@@ -93,7 +93,8 @@ def _compared(data: Data) -> list[Fit]:
 
 
 def _encodes_whole_rows(step: Step, everywhere: bool) -> bool:
-    by_object = step.fit is not None and step.fit.estimator is not None
+    fit = step.fit
+    by_object = fit is not None and fit.estimator is not None and fit.input.column is None
     return step.effect is Effect.ENCODE and everywhere and by_object
 
 

@@ -12,10 +12,21 @@ from fitlint.interpreter.values import Collection, Const, Indexer, Items, Symbol
 
 
 def plain(m: Machine, node: cst.Assign) -> bool:
+    conditions = m.state.conditions
     value = m.evaluate(node.value)
+    if m.state.conditions != conditions and _cannot_unpack(m, node.targets[0].target, value):
+        return False  # Of the alternatives, this is not the one that the program takes.
     for target in node.targets:
         assign(m, target.target, value)
     return True
+
+
+def _cannot_unpack(m: Machine, target: cst.BaseExpression, value: Value) -> bool:
+    if not isinstance(target, cst.Tuple | cst.List) or not isinstance(value, Items):
+        return False
+    values, exact, _ = m.contents(value)
+    has_star = any(isinstance(each, cst.StarredElement) for each in target.elements)
+    return exact and not has_star and len(values) != len(target.elements)
 
 
 def annotated(m: Machine, node: cst.AnnAssign) -> bool:

@@ -48,7 +48,13 @@ def statistic(m: Machine, call: Call, operation: Operation) -> Value:
     ):
         shape = Shape.ROW if table.shape is Shape.ROW else Shape.TABLE
         return tables.derived(table, data.then(Step(Effect.COMPUTE)), shape)
+    if operation.name in ("minimum", "maximum") and _are_codes(data):
+        operation = operation._replace(learning=Learning.CATEGORIES)
     return Statistic((_fit(m, call, data, operation),))
+
+
+def _are_codes(data: Data) -> bool:
+    return data.column is not None and [step.effect for step in data.steps[-1:]] == [Effect.ENCODE]
 
 
 def total(m: Machine, call: Call, table: Thing) -> Value:
