@@ -115,10 +115,11 @@ def _is_one_column(node: ast.expr) -> bool:
 def _were_split_apart(outline: Outline, training: ast.expr, held: ast.expr) -> bool:
     """Whether they come from different inputs of one split, as features and target do."""
     mine, theirs = (_split_input(outline, each) for each in (training, held))
-    return bool(mine and theirs and mine[0] is theirs[0] and mine[1] != theirs[1])
+    return bool(mine and theirs and mine[0] == theirs[0] and mine[1] != theirs[1])
 
 
-def _split_input(outline: Outline, node: ast.expr) -> tuple[Statement, int] | None:
+def _split_input(outline: Outline, node: ast.expr) -> tuple[list[str], int] | None:
+    """The inputs of the split that the data comes from, and the position of its own."""
     while True:
         if (
             isinstance(node, ast.Call)
@@ -138,7 +139,7 @@ def _split_input(outline: Outline, node: ast.expr) -> tuple[Statement, int] | No
     if not (origin and isinstance(call, ast.Call) and "split" in outline.dotted(call.func)):
         return None
     names = [name_of(each) for each in getattr(origin.target, "elts", ())]
-    return (origin, names.index(name) // 2) if name in names else None
+    return (_spelling(call.args), names.index(name) // 2) if name in names else None
 
 
 def _were_picked_apart(outline: Outline, training: ast.expr, held: ast.expr) -> bool:
