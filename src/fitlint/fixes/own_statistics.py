@@ -1,6 +1,7 @@
 """FL102 by hand: the training rows' statistics are kept, and used for the held-out rows too."""
 
 import ast
+from collections import defaultdict
 
 from fitlint.fixes import flow, objects, twins
 from fitlint.fixes.editing import Editor
@@ -47,13 +48,14 @@ def formula_of(program: Program, leak: Leak) -> list[Fit]:
 
     def users(fit: Fit) -> set[tuple[int | None, range]]:
         sites = [event.place.site for event in program.applications(fit)]
-        return {(s.span().cell, s.statement_rows()) for s in sites if s.path == outline.path}
+        return {program.statement_key(site) for site in sites if site.path == outline.path}
 
-    def scaled_reaches(fit: Fit) -> set[frozenset[str] | None]:
-        history = (entry for data in leak.holdout.data for entry in data.history)
-        return {reach for step, reach in history if step.fit is fit and step.effect is Effect.SCALE}
+    scaled_reaches = defaultdict(set)
+    for step, reach in (entry for data in leak.holdout.data for entry in data.history):
+        if step.effect is Effect.SCALE:
+            scaled_reaches[step.fit].add(reach)
 
-    statements, reaches = users(leak.fit), scaled_reaches(leak.fit)
+    statements, reaches = users(leak.fit), scaled_reaches[leak.fit]
     return [
         fit
         for fit in program.fits
@@ -61,7 +63,7 @@ def formula_of(program: Program, leak: Leak) -> list[Fit]:
         or (
             fit.estimator is None
             and fit.rows == leak.fit.rows
-            and (scaled_reaches(fit) & reaches or users(fit) & statements)
+            and (scaled_reaches[fit] & reaches or users(fit) & statements)
         )
     ]
 

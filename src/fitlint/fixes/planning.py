@@ -23,6 +23,9 @@ from fitlint.rules.leaks import Cause, Leak
 from fitlint.rules.rule import Finding
 from fitlint.source.parsing import Parsed
 
+_MOST_PLANNED = 50
+"""Each plan reads the whole file, and a plain check must not take quadratic time."""
+
 _Repairer = Callable[[Program, Editor, Leak], str]
 
 
@@ -42,13 +45,22 @@ def with_fixes(
 ) -> list[Diagnostic]:
     """Each with its edits, or the reason why it has none. They are planned, not yet verified."""
     with closing(Program(parsed, trace)) as program:
-        return [_with_fix(program, finding, diagnostic) for finding, diagnostic in reported]
+        return [
+            _with_fix(program, finding, diagnostic, position)
+            for position, (finding, diagnostic) in enumerate(reported)
+        ]
 
 
-def _with_fix(program: Program, finding: Finding, diagnostic: Diagnostic) -> Diagnostic:
+def _with_fix(
+    program: Program, finding: Finding, diagnostic: Diagnostic, position: int
+) -> Diagnostic:
     if finding.leak is None:
         return diagnostic
     try:
+        need(
+            position < _MOST_PLANNED,
+            f"repairs are planned for a file's first {_MOST_PLANNED} findings",
+        )
         return diagnostic._replace(fix=plan(program, finding.leak).fix)
     except Withheld as reason:
         return diagnostic._replace(withheld=str(reason))

@@ -3,7 +3,7 @@
 import ast
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cache, cached_property
 
 from fitlint import catalog
 from fitlint.catalog.entries import Meaning
@@ -13,6 +13,7 @@ from fitlint.fixes.outline import Outline
 from fitlint.fixes.withheld import Withheld
 from fitlint.lineage.data import Estimator, Fit
 from fitlint.lineage.events import Trace, Train, Transform
+from fitlint.lineage.places import Site
 from fitlint.rules.holdouts import Holdout, find_holdouts
 from fitlint.source.parsing import Parsed
 
@@ -25,6 +26,7 @@ class Program:
         self.trace = trace
         self.outline = Outline(parsed)
         self.fits = trace.of(Fit)
+        self.statement_key = cache(_statement_key)
 
     def close(self) -> None:
         """Breaks the cycles that would keep the file's trees alive until a collection."""
@@ -50,12 +52,19 @@ class Program:
                 found[self.outline.find_call(event.place.site)].append(fit)
         return found
 
+    @cached_property
+    def _applications(self) -> dict[Fit | None, list[Transform]]:
+        found = defaultdict(list)
+        for event in self.trace.of(Transform):
+            found[event.step.fit].append(event)
+        return found
+
     def fits_of(self, call: ast.Call) -> list[Fit]:
         """One for each step that the call fits, each time that it runs."""
         return self._fits_by_call.get(call, [])
 
     def applications(self, fit: Fit) -> list[Transform]:
-        return [event for event in self.trace.of(Transform) if event.step.fit is fit]
+        return self._applications.get(fit, [])
 
     def fits_applied_by(self, call: ast.Call) -> list[Fit]:
         """Those of transformer objects."""
@@ -91,6 +100,10 @@ class Program:
             if kind in _REJECT_NEW_CATEGORIES and policy == "error":
                 warning = f"`{kind}` will raise an error for a category that the training rows lack"
                 editor.remark(warning, can_raise=True)
+
+
+def _statement_key(site: Site) -> tuple[int | None, range]:
+    return site.span().cell, site.statement_rows()
 
 
 def owner_of(fit: Fit) -> Estimator | None:

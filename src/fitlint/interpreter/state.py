@@ -13,6 +13,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from fitlint.lineage.places import ALWAYS, Conditions, compatible
 
 _MOST_ALTERNATIVES = 4
+_MOST_CONDITIONS = 40
 _MOST_EXPLORATIONS_OF_A_STATEMENT = 4
 _MOST_NESTED_RERUNS = 2
 
@@ -222,6 +223,8 @@ class State:
         if (summary := self._summarise(contents)) is not None:
             return summary
         alternatives.sort(key=lambda alternative: -self._interest(alternative[1]))
+        if len(alternatives[0][0]) > _MOST_CONDITIONS:
+            return alternatives[0][1]
         return Choice(tuple(alternatives[:_MOST_ALTERNATIVES]))
 
 

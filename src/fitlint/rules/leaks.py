@@ -132,6 +132,7 @@ class _Judge:
             for other in chain(in_use, *others)
             if other.operation.name == name
             and self._overlaps(other.rows, holdout.training)
+            and (other in in_use or not self._overlaps(other.rows, holdout.held))
             and compatible(other.place.conditions, fit.place.conditions)
         ]
 

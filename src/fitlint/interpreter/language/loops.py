@@ -23,6 +23,7 @@ from fitlint.interpreter.values import (
 _MOST_ROUNDS = 24
 _MOST_NESTED_ROUNDS = 64
 _MOST_IDLE_STATEMENTS = 12
+_MOST_STATEMENTS = 150
 
 _Comprehension = cst.ListComp | cst.SetComp | cst.DictComp | cst.GeneratorExp
 
@@ -62,7 +63,7 @@ def for_each(m: Machine, iterable: Value, target: cst.BaseExpression, body: Acti
     m.unrolled *= max(1, len(values))
     start = m.statements_run, len(m.trace.events)
     for position, value in enumerate(values):
-        is_cut_short = _is_tedious(m, *start) and all(map(is_blank, values[position:]))
+        is_cut_short = _is_tedious(m, value, *start) and all(map(is_blank, values[position:]))
         with repeating(m, is_cut_short or not exact):
             continues, has_broken = one_round(m, partial(run, Symbol() if is_cut_short else value))
         if is_cut_short or has_broken or not continues:
@@ -71,10 +72,11 @@ def for_each(m: Machine, iterable: Value, target: cst.BaseExpression, body: Acti
     return continues
 
 
-def _is_tedious(m: Machine, statements_before: int, events_before: int) -> bool:
-    """Whether the rounds so far took long and did nothing, so that one can stand for the rest."""
-    is_long = m.statements_run - statements_before > _MOST_IDLE_STATEMENTS
-    return is_long and len(m.trace.events) == events_before
+def _is_tedious(m: Machine, value: Value, statements_before: int, events_before: int) -> bool:
+    """Whether one round should stand for the rest. Only names of columns are worth many."""
+    is_useful = len(m.trace.events) > events_before and isinstance(m.token(value), str)
+    limit = _MOST_STATEMENTS if is_useful else _MOST_IDLE_STATEMENTS
+    return m.statements_run - statements_before > limit
 
 
 def comprehension(m: Machine, node: _Comprehension) -> Value:
