@@ -40,9 +40,9 @@ TABLES = {
     "scipy": [sparse.csr_matrix],
 }
 
-# Checked code may use any release. These were removed, or will be.
+# Checked code may use any release. These were removed, will be, or came late.
 OTHER_RELEASES = {
-    "sklearn": "Imputer RandomizedPCA joblib.dump joblib.load plot_confusion_matrix "
+    "sklearn": "ClassicalMDS Imputer RandomizedPCA joblib.dump joblib.load plot_confusion_matrix "
     "plot_precision_recall_curve plot_roc_curve",
     "imblearn": "fit_sample",
     "numpy": "in1d row_stack",

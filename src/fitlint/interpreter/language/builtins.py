@@ -146,6 +146,8 @@ def _number(m: Machine, call: Call, value: Value) -> Value:
 
 def _extreme(name: str) -> Callable[[Machine, Call, Value], Value]:
     def handle(m: Machine, call: Call, first: Value) -> Value:
+        if "key" in call.keywords and isinstance(first, Items):
+            return containers.get_item(m, first, Symbol(), call.node)
         if not any(tables.carries_anything(m, each) for each in call.arguments):
             span = span_among(call.arguments)
             return m.intern((name, *map(m.token, call.arguments)), lambda: Symbol(span))
