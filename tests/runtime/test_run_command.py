@@ -70,3 +70,17 @@ def test_a_failing_script(run, code, status, message):
 def test_what_is_no_script(tmp_path, name):
     (tmp_path / "study.ipynb").write_text("{}")
     assert CliRunner().invoke(cli, ["run", str(tmp_path / name)]).exit_code == 2
+
+
+@pytest.mark.parametrize(("ending", "status"), [("", 1), ("KMeans(2, n_init=1).fit(a)", 0)])
+def test_a_script_that_scales_and_splits(run, ending, status):
+    result = run(f"""\
+from sklearn.cluster import KMeans
+from sklearn.model_selection import train_test_split
+from sklearn.preprocessing import MinMaxScaler
+X = MinMaxScaler().fit_transform([[n, n * n] for n in range(40)])
+a, b = train_test_split(X)
+{ending}
+""")
+    assert result.exit_code == status
+    assert ("FL103" in result.stderr) == ("--> train.py:4:5" in result.stderr) == bool(status)

@@ -1,5 +1,7 @@
 """Each mistake, beside the nearest program that is right."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,6 +10,7 @@ from imblearn.pipeline import make_pipeline as make_sampling_pipeline
 from scipy import sparse
 from sklearn.cluster import KMeans
 from sklearn.compose import make_column_transformer
+from sklearn.cross_decomposition import PLSRegression
 from sklearn.decomposition import PCA
 from sklearn.ensemble import HistGradientBoostingRegressor, RandomForestRegressor
 from sklearn.exceptions import NotFittedError
@@ -26,15 +29,18 @@ from sklearn.model_selection import (
 )
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import (
+    FunctionTransformer,
     MaxAbsScaler,
     MinMaxScaler,
+    Normalizer,
     OneHotEncoder,
     PolynomialFeatures,
     StandardScaler,
     scale,
 )
+from sklearn.utils.estimator_checks import check_estimator
 
-from fitlint.runtime import FitlintError, holdout, watch
+from fitlint.runtime import FitlintError, guard, holdout, watch
 
 CONVERSIONS = pytest.mark.parametrize(
     "convert", [np.asarray, pd.DataFrame, sparse.csr_matrix, np.ndarray.tolist]
@@ -120,9 +126,10 @@ def test_the_scale_function(data, finds, wrong, codes):
 def test_a_fit_before_the_split(data, convert, raises):
     with watch():
         scaled = MaxAbsScaler().fit_transform(convert(data[0]))
-        train_test_split(convert(data[0]))
+        split_and_score(convert(data[0]), data[1])
+        X_train, _, y_train, _ = train_test_split(scaled, data[1])
         with raises("FL103"):
-            train_test_split(scaled)
+            Ridge().fit(X_train, y_train)
 
 
 @wrong_and_right("FL103")
@@ -361,3 +368,74 @@ def test_a_scaled_bias_column(data, finds, wrong, codes):
     steps = MinMaxScaler(), PolynomialFeatures(2), StandardScaler(), Ridge(fit_intercept=not wrong)
     with finds(*codes):
         make_pipeline(*steps).fit(*data)
+
+
+@wrong_and_right("FL202")
+def test_the_best_estimator_of_a_search(data, finds, wrong, codes):
+    with finds(*codes):
+        X_train, X_test, y_train, y_test = train_test_split(*data)
+        rows = Normalizer()
+        search = GridSearchCV(Ridge(), {"alpha": [1]}, cv=2)
+        search.fit(rows.fit_transform(X_train), y_train)
+        search.best_estimator_.score(X_test if wrong else rows.transform(X_test), y_test)
+
+
+@wrong_and_right("FL106")
+@pytest.mark.parametrize("is_bound_here", [True, False])
+def test_a_refit_in_another_thread(data, finds, is_bound_here, wrong, codes):
+    with finds(*codes), ThreadPoolExecutor(1) as pool:
+        X_train, X_test, y_train, y_test = train_test_split(*data)
+        model = Ridge().fit(*data)
+        other = Ridge() if wrong else model
+        fit = other.fit if is_bound_here else lambda X, y: other.fit(X, y)
+        pool.submit(fit, X_train, y_train).result()
+        model.score(X_test, y_test)
+
+
+@wrong_and_right("FL202")
+def test_a_step_that_returns_features_and_targets(data, finds, wrong, codes):
+    with finds(*codes):
+        X_train, X_test, y_train, _ = train_test_split(*data)
+        scaler, pls = StandardScaler(), PLSRegression(2)
+        scores, _ = pls.fit_transform(scaler.fit_transform(X_train), y_train)
+        Ridge().fit(scores, y_train).predict(
+            pls.transform(X_test if wrong else scaler.transform(X_test))
+        )
+
+
+@wrong_and_right("FL301")
+def test_only_a_guarded_function_must_keep_its_rows(data, finds, wrong, codes):
+    head = FunctionTransformer(lambda X: X[:10])
+    with finds(*codes):
+        (guard(head) if wrong else head).fit_transform(data[0])
+
+
+def test_asking_whether_a_transformer_is_fitted(data, finds):
+    scaler = StandardScaler()
+    with finds():
+        try:
+            scaler.transform(data[0])
+        except NotFittedError:
+            scaler.fit(data[0])
+    with finds("FL203"):
+        try:
+            StandardScaler().transform(data[0])
+        except ValueError:
+            scaler.fit(data[0])
+
+
+def test_an_explained_error_keeps_its_words(data, raises):
+    with watch(), raises("FL301", "X has 2 features, but StandardScaler is expecting 13"):
+        StandardScaler().fit(data[0]).transform(data[0][:, :2])
+
+
+@pytest.mark.filterwarnings("ignore:Can't check dok")
+@pytest.mark.parametrize("kind", [MinMaxScaler, PolynomialFeatures])
+def test_the_checks_of_scikit_learn(kind):
+    def failures(estimator):
+        results = check_estimator(estimator, on_fail=None, on_skip=None)
+        return [result["check_name"] for result in results if result["status"] == "failed"]
+
+    with watch():
+        assert failures(kind()) == []
+    assert failures(guard(kind())) == []

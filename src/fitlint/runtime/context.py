@@ -78,6 +78,8 @@ class _Thread(threading.local):
 
 
 thread = _Thread()
+open_sessions: set[Session] = set()
+"""Those of all threads."""
 
 
 class Guards:
@@ -98,6 +100,11 @@ guards = Guards()
 
 def current_session() -> Session:
     return thread.session or guards.session
+
+
+def known_states(instance: Any) -> list[State]:
+    states = (session.states.get(instance) for session in (guards.session, *open_sessions.copy()))
+    return [state for state in states if state]
 
 
 def state_of(instance: Any, session: Session, *, is_guarded: bool) -> State:

@@ -26,12 +26,15 @@ class FitlintWarning(_Reported, UserWarning):
     """A finding that does not stop the program. `code` is that of its rule."""
 
 
-# Code that handles scikit-learn's own exception must go on working when fitlint explains it.
 class FitlintValueError(FitlintError, ValueError):
-    pass
+    """Keeps the type and the words of scikit-learn's own exception, for code that handles it."""
+
+    def __str__(self) -> str:
+        report = super().__str__()
+        return f"{report}\n\n{self.__cause__}" if self.__cause__ else report
 
 
-class FitlintNotFittedError(FitlintError, NotFittedError):  # type: ignore[misc]
+class FitlintNotFittedError(FitlintValueError, NotFittedError):  # type: ignore[misc]
     pass
 
 

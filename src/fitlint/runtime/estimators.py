@@ -5,7 +5,10 @@ from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
+import numpy as np
+from sklearn.base import ClusterMixin, DensityMixin
 from sklearn.compose import ColumnTransformer
+from sklearn.model_selection._search import BaseSearchCV
 from sklearn.pipeline import FeatureUnion, Pipeline
 
 from fitlint import catalog
@@ -18,6 +21,7 @@ from fitlint.lineage.places import Place
 from fitlint.runtime.tables import SeenFit, Table
 
 _V = TypeVar("_V")
+_UNLABELLED = -1
 _CONSTANTS = (str, int, float, type(None))
 
 
@@ -69,6 +73,10 @@ class State:
     output: Shape | None = None
     output_at: Place | None = None
     first: tuple[Table, Shape, Place] | None = None
+
+    def forget_fit(self) -> None:
+        self.branches, self.training, self.fitted_on = (), None, None
+        self.input = self.output = None
 
 
 def parameters_of(instance: Any) -> dict[str, object]:
@@ -149,6 +157,17 @@ def is_model(instance: Any) -> bool:
     steps = steps_of(instance)
     kind = type(steps[-1] if steps else None)
     return hasattr(kind, "predict") or hasattr(kind, "fit_predict")
+
+
+def holds_no_rows_out(instance: Any, target: Any) -> bool:
+    """Whether a model only groups rows, or is meant to see those that it is to label."""
+    *_, model = steps_of(instance) or [None]
+    if isinstance(model, BaseSearchCV):
+        return holds_no_rows_out(model.estimator, target)
+    if target is None or isinstance(model, ClusterMixin | DensityMixin):
+        return True
+    is_semi_supervised = type(model).__module__.startswith("sklearn.semi_supervised.")
+    return is_semi_supervised and _UNLABELLED in np.asarray(target, dtype=object)
 
 
 def sensitivity_of(instance: Any, parameters: Mapping[str, Hashable]) -> Sensitivity | None:

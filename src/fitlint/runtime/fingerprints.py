@@ -26,7 +26,9 @@ _WIDE = 512
 _WIDE_SAMPLE_ROWS = 128
 _CELLS_AT_ONCE = 1 << 16
 _LEAST_CHANGES = 8
-_HALF, _QUARTER = np.uint64(32), np.uint64(17)
+_HALF = np.uint64(32)
+_BEYOND_SINGLE, _ROUND_UP = np.uint64(29), np.uint64(1 << 28)
+"""The bits that a cast to float32 rounds away."""
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -121,16 +123,18 @@ def _hash_cells(rows: Any) -> Any:
 def _bits(cells: NDArray[Any]) -> Hashes:
     floats = cells if cells.dtype == np.float64 else numbers(cells)
     if floats is not None:
-        return (floats + 0.0).view(np.uint64)  # The sum is a copy, in which -0.0 is 0.0.
+        bits = (floats + 0.0).view(np.uint64)  # The sum is a copy, in which -0.0 is 0.0.
+        bits += _ROUND_UP
+        bits >>= _BEYOND_SINGLE
+        return bits
     hashes = np.fromiter((hash(str(cell)) for cell in cells.ravel()), np.int64, cells.size)
     return hashes.view(np.uint64).reshape(cells.shape)
 
 
 def _mix(bits: Hashes) -> Hashes:
     """In place. Round floats differ only in their top bits, which a weighted sum would lose."""
-    bits ^= bits >> _HALF
     bits *= _ODD
-    bits ^= bits >> _QUARTER
+    bits ^= bits >> _HALF
     return bits
 
 

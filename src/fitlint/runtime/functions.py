@@ -9,7 +9,7 @@ from fitlint import catalog
 from fitlint.runtime import fitting
 from fitlint.runtime.arrays import shape_of
 from fitlint.runtime.context import Entry, Frame, thread
-from fitlint.runtime.estimators import Branch
+from fitlint.runtime.estimators import Branch, holds_no_rows_out
 from fitlint.runtime.fingerprints import fingerprint
 from fitlint.runtime.measurements import profile
 from fitlint.runtime.splits import observe_split
@@ -38,7 +38,8 @@ def _observe_validation(entry: Entry, function: Callable[..., Any], args: Any, k
     features = ledger.identify(given.get("X")).data
     target = ledger.identify_target(given.get("y"))
     result = function(*args, **kwargs)
-    cross_validated(entry, given.get("estimator"), features, target)
+    clusters = holds_no_rows_out(given.get("estimator"), given.get("y"))
+    cross_validated(entry, given.get("estimator"), features, target, clusters=clusters)
     return result
 
 

@@ -79,7 +79,11 @@ def _estimator_attribute(self: Any, name: str) -> Any:
         return found
     if name == _CLONE:
         return _bound(self, name, found, _clone) if id(self) in guards.all.entries else found
-    return _bound(self, name, found, methods.observe) if methods.is_observed(self) else found
+    if methods.is_observed(self):
+        return _bound(self, name, found, methods.observe)
+    if name in methods.LEARNING and methods.would_go_stale(self):
+        return _bound(self, name, found, methods.fit_unseen)
+    return found
 
 
 def _split(splitter: Any, name: str, method: Callable[..., Any], args: Any, kwargs: Any) -> Any:

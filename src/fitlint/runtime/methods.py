@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from typing import Any
 
+from sklearn.base import BaseEstimator
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection._search import BaseSearchCV
 from sklearn.pipeline import Pipeline
+from sklearn.preprocessing import FunctionTransformer
 
 from fitlint.lineage.data import Data, Estimator, Step
 from fitlint.lineage.events import Evaluate, Train, Transform, UnfittedUse
@@ -14,7 +16,15 @@ from fitlint.lineage.operations import Effect
 from fitlint.lineage.rows import Role
 from fitlint.runtime import estimators, fitting, refits
 from fitlint.runtime.arrays import shape_of
-from fitlint.runtime.context import Entry, Frame, current_session, guards, state_of, thread
+from fitlint.runtime.context import (
+    Entry,
+    Frame,
+    current_session,
+    guards,
+    known_states,
+    state_of,
+    thread,
+)
 from fitlint.runtime.estimators import Branch
 from fitlint.runtime.fingerprints import fingerprint
 from fitlint.runtime.measurements import looks_scaled, profile
@@ -24,7 +34,8 @@ from fitlint.runtime.validation import cross_validated
 _FITTING = ("fit", "fit_transform", "fit_predict", "fit_resample")
 _TRANSFORMING = ("transform", "fit_transform")
 _EVALUATING = ("predict", "predict_proba", "predict_log_proba", "decision_function", "score")
-METHODS = frozenset({*_FITTING, *_TRANSFORMING, *_EVALUATING, "partial_fit"})
+LEARNING = frozenset({*_FITTING, "partial_fit"})
+METHODS = LEARNING | {*_TRANSFORMING, *_EVALUATING}
 
 _OFTEN_IDLE = (Effect.IMPUTE, Effect.SELECT, Effect.COMPUTE)
 _FEATURE_KEYWORDS = ("X", "raw_documents", "raw_X", "y")
@@ -39,8 +50,23 @@ def is_observed(instance: Any) -> bool:
     return frame.is_pipeline or id(instance) in guards.all.entries
 
 
+def would_go_stale(instance: Any) -> bool:
+    """Whether an unobserved fit would replace one that is known."""
+    frame = thread.frame
+    return not (frame and frame.instance is instance) and bool(known_states(instance))
+
+
+def fit_unseen(instance: Any, name: str, method: Callable[..., Any], args: Any, kwargs: Any) -> Any:
+    """A fit in another thread, or within a meta-estimator that does not clone."""
+    for state in known_states(instance):
+        state.forget_fit()
+    return method(*args, **kwargs)
+
+
 def observe(instance: Any, name: str, method: Callable[..., Any], args: Any, kwargs: Any) -> Any:
-    if not is_observed(instance):
+    if not is_observed(instance):  # The method was looked up elsewhere.
+        if name in LEARNING and would_go_stale(instance):
+            return fit_unseen(instance, name, method, args, kwargs)
         return method(*args, **kwargs)
     outer = thread.frame
     call = _MethodCall(instance, name, outer if outer and outer.is_pipeline else None, args, kwargs)
@@ -165,7 +191,7 @@ class _MethodCall:
 
     def explain(self, failure: ValueError) -> None:
         if isinstance(failure, NotFittedError):
-            if self.name == "transform":
+            if self.name == "transform" and not self.entry.site.handles("NotFittedError"):
                 self._unfitted()
         elif self.state.input and not (self.frame.is_pipeline or self.name in _FITTING):
             expected = self.state.input._replace(rows=None)
@@ -181,10 +207,11 @@ class _MethodCall:
             self._fitted()
         elif self.name == "partial_fit":
             # What it has learned from is no longer one set of rows.
-            state.branches, state.training, state.fitted_on = (), None, None
-            state.output = None
-            self.entry.session.has_models |= self.is_model
+            state.forget_fit()
+            if self.is_model:
+                self._trained_further()
         if self.name in _TRANSFORMING:
+            result = _features_in(result)
             if not self.frame.is_pipeline:
                 self._transformed(result)
             self._check_output(shape_of(result))
@@ -221,14 +248,33 @@ class _MethodCall:
         if self.container:
             self.identity.name = self.container.name
         target = self.target
-        self.identity.clusters = self.target_value is None
+        self.identity.clusters = estimators.holds_no_rows_out(self.instance, self.target_value)
         training = self.state.training = Train(self.place, self.identity, self.data, target)
         self.entry.session.has_models = True
         if isinstance(self.instance, BaseSearchCV):
-            cross_validated(self.entry, self.instance.estimator, self.data, target)
+            self._searched(training)
         if self.name == "fit_transform":
             return  # It serves as a step here, as a projection can.
         self.entry.ask(*fitting.training_events(self.instance, training, self.value))
+
+    def _searched(self, training: Train) -> None:
+        cross_validated(
+            self.entry,
+            self.instance.estimator,
+            self.data,
+            self.target,
+            clusters=self.identity.clusters,
+        )
+        best = getattr(self.instance, "best_estimator_", None)
+        if isinstance(best, BaseEstimator) and not isinstance(best, Pipeline):
+            state_of(best, self.entry.session, is_guarded=self.is_guarded).training = training
+
+    def _trained_further(self) -> None:
+        self.entry.session.has_models = True
+        # Online learning may go on to the held-out rows, once it has been scored on them.
+        if self.data.rows.role is Role.TRAINING:
+            self.identity.clusters = estimators.holds_no_rows_out(self.instance, self.target_value)
+            self.entry.ask(Train(self.place, self.identity, self.data, self.target))
 
     def _transformed(self, result: Any) -> None:
         branches, made = self.state.branches, fingerprint(result)
@@ -279,7 +325,10 @@ class _MethodCall:
         is_leaf = not self.frame.is_pipeline
         if self.guard or (is_leaf and (self.is_guarded or _keeps_rows(self.instance, state))):
             width = None if self.is_model else self.declared_width
-            self._check_shape(output, Shape(self.shape.rows, width), is_output=True)
+            # The user's own function may be meant to filter or to aggregate.
+            is_free = not self.is_guarded and isinstance(self.instance, FunctionTransformer)
+            rows = None if is_free else self.shape.rows
+            self._check_shape(output, Shape(rows, width), is_output=True)
             if state.output:
                 self._check_shape(output, state.output, is_output=True, since=state.output_at)
         if state.output is None:
@@ -293,6 +342,12 @@ class _MethodCall:
             self.entry.ask(
                 ShapeCheck(self.place, subject, is_output, given, expected, since, maker)
             )
+
+
+def _features_in(result: Any) -> Any:
+    """Given a target, `PLSRegression` and its kin return a pair of tables."""
+    is_pair = isinstance(result, tuple) and len(result) == 2
+    return result[0] if is_pair and getattr(result[0], "ndim", None) == 2 else result
 
 
 def _keeps_rows(instance: Any, state: estimators.State) -> bool:

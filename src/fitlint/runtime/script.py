@@ -33,7 +33,7 @@ def run_script(path: str, arguments: Sequence[str], show: Callable[[Diagnostic],
     finally:
         sys.argv, sys.path[:] = saved
     if status == 0:
-        session.finish()
+        session.finish(is_whole_script=True)
     return status or int(bool(session.findings))
 
 

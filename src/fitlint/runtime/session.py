@@ -36,6 +36,8 @@ class Session:
         self.raises = raises
         self.has_models = False
         self.reported: set[tuple[str, str, Site]] = set()
+        self.split_outputs: deque[Release] = deque(maxlen=_OUTPUTS_KEPT)
+        """Prepared rows that were then split."""
         self._outputs: deque[Release] = deque(maxlen=_OUTPUTS_KEPT)
 
     def continue_from(self, outer: "Session") -> None:
@@ -56,10 +58,14 @@ class Session:
                 data = event.input.then(Step(event.operation.effect, event))
                 self._outputs.append(Release(event.place, data, Fate.LEFT))
 
-    def finish(self) -> None:
-        """In a block that only prepares data, the fits count although no model uses them."""
+    def finish(self, *, is_whole_script: bool) -> None:
+        """In code that only prepares data, the fits count although no model uses them.
+
+        A fit on all rows is right for a plot, and what follows a block is not known.
+        """
         if not self.has_models:
-            self.report(judge(self._outputs))
+            findings = judge([*self.split_outputs, *self._outputs])
+            self.report(f for f in findings if is_whole_script or f.code != "FL103")
 
     def report(self, findings: Iterable[Finding], explained: ValueError | None = None) -> None:
         """`explained` is the exception with which the call failed, if it did."""

@@ -125,6 +125,17 @@ class FrameSite:
         end = body[0].lineno - 1 if body else statement.end_lineno or 0
         return range(statement.lineno, max(end, self.row) + 1)
 
+    def handles(self, exception: str) -> bool:
+        """Whether the call is tried, with a handler that names this exception."""
+        return any(
+            exception in (getattr(name, "id", None), getattr(name, "attr", None))
+            for node in self.listing.around(self.row)
+            if isinstance(node, ast.Try) and self.row <= (node.body[-1].end_lineno or 0)
+            for handler in node.handlers
+            if handler.type
+            for name in ast.walk(handler.type)
+        )
+
     def text(self) -> str:
         return self._text
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from fitlint.lineage.events import Fate, Release, Split
+from fitlint.lineage.operations import Effect
 from fitlint.lineage.places import Place
 from fitlint.lineage.rows import Role, Side
 from fitlint.runtime.arrays import Positions, shape_of
@@ -43,8 +44,11 @@ def observe_split(entry: Entry, function: Callable[..., Any], args: Any, kwargs:
         # A table in which only some columns were prepared may yet lose just those.
         history = tuple(entry for entry in table.data.history if entry[1] is None)
         data = table.data._replace(history=history, rows=table.data.rows.select(cut.sides[0]))
-        if data.fits:
-            entry.questions.append(Release(entry.place, data, Fate.SPLIT))
+        release = Release(entry.place, data, Fate.SPLIT)
+        if data.has(Effect.OVERSAMPLE):
+            entry.questions.append(release)
+        elif data.fits:  # They may yet be only clustered or plotted.
+            entry.session.split_outputs.append(release)
     return parts
 
 

@@ -10,13 +10,16 @@ from fitlint.runtime.context import Entry
 from fitlint.runtime.estimators import State
 
 
-def cross_validated(entry: Entry, instance: Any, features: Data, target: Data | None) -> None:
+def cross_validated(
+    entry: Entry, instance: Any, features: Data, target: Data | None, *, clusters: bool
+) -> None:
     entry.session.has_models = True
-    entry.ask(CrossValidate(entry.place, features, target))
-    entry.questions += _one_fold(entry, instance, features)
+    if not clusters:
+        entry.ask(CrossValidate(entry.place, features, target))
+    entry.questions += _one_fold(entry, instance, features, clusters=clusters)
 
 
-def _one_fold(entry: Entry, instance: Any, features: Data) -> list[Event]:
+def _one_fold(entry: Entry, instance: Any, features: Data, *, clusters: bool) -> list[Event]:
     """What training on a fold does, as read from the structure of the estimator."""
     *transformers, model = estimators.steps_of(instance) or [None]
     fold = Cut(random=True, folds=True).add_side(Role.TRAINING, entry.place.site)
@@ -25,4 +28,6 @@ def _one_fold(entry: Entry, instance: Any, features: Data) -> list[Event]:
     for step in transformers:
         branches = fitter.branches(step, State(estimators.describe(step), {}), data)
         data = fitting.transformed(entry.place, branches, data, None, [])
-    return fitting.training_events(model, Train(entry.place, estimators.describe(model), data))
+    identity = estimators.describe(model)
+    identity.clusters = clusters
+    return fitting.training_events(model, Train(entry.place, identity, data))

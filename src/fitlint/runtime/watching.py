@@ -9,7 +9,7 @@ from typing import Literal, TypeVar
 from sklearn.base import BaseEstimator
 
 from fitlint.runtime import estimators, hooks
-from fitlint.runtime.context import Entry, Guard, current_session, guards, thread
+from fitlint.runtime.context import Entry, Guard, current_session, guards, open_sessions, thread
 from fitlint.runtime.session import Session
 from fitlint.runtime.splits import declare_held_out
 from fitlint.runtime.tables import Table
@@ -42,7 +42,7 @@ def _watch(raises: bool) -> Iterator[Session]:
     if outer:
         outer.has_models |= session.has_models
     else:
-        session.finish()
+        session.finish(is_whole_script=False)
 
 
 @contextmanager
@@ -51,11 +51,13 @@ def watched_by(session: Session) -> Iterator[None]:
         session.ledger.remember(_declared_ahead.popleft())
     outer, thread.session = thread.session, session
     try:
+        open_sessions.add(session)
         hooks.ESTIMATORS.hold(session)
         hooks.SPLITS.hold(session)
         yield
     finally:
         thread.session = outer
+        open_sessions.discard(session)
         hooks.SPLITS.release(session)
         hooks.ESTIMATORS.release(session)
 
