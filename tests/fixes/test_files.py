@@ -3,6 +3,7 @@
 import difflib
 import json
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -165,6 +166,22 @@ def test_a_magic_takes_a_new_word_but_no_new_line():
 
     assert repaired(timed(LEAKY, "X_test ="), "a.ipynb") == timed(CLEAN, "X_test =")
     assert repaired(timed(EARLY, "X ="), "a.ipynb") == timed(EARLY, "X =")
+
+
+@pytest.mark.parametrize("end", ["", "\n"])
+def test_a_cell_magic_keeps_a_body(end):
+    head, fit, rest = re.split(r"\n(X = .*fit_transform.*)\n", EARLY)
+    after = repaired(notebook(head, f"%%time\n{fit}{end}", rest), "a.ipynb")
+    assert "".join(json.loads(after)["cells"][1]["source"]) == f"%%time\npass{end}"
+
+
+@pytest.mark.parametrize(
+    ("magic", "reads"),
+    [("%store X", True), ("!echo {X.mean()}", True), ("%store y", False), ("!echo X", False)],
+)
+def test_a_magic_may_read_the_prepared_table(magic, reads):
+    before = notebook(f"{EARLY}{magic}").encode()
+    assert (repaired(before, "a.ipynb") == before) is reads
 
 
 def test_a_cell_that_does_not_parse_may_read_anything():

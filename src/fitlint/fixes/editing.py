@@ -197,12 +197,21 @@ class Editor:
         self._can_raise |= can_raise
 
     def finish(self, message: str) -> Repair:
-        edits = [*self._edits, *self._row_deletions()]
+        edits = [*self._edits, *self._fillers(), *self._row_deletions()]
         edits.sort(key=lambda edit: (edit.span.cell or 0, edit.span[2:]))
         for (first, _), (second, _) in pairwise(edits):
             if first.cell == second.cell and second[2:4] < first[4:]:
                 raise Withheld("the parts to change are nested in one another")
         return Repair(Fix("; ".join([message, *self._remarks]), tuple(edits)), self._can_raise)
+
+    def _fillers(self) -> Iterable[Edit]:
+        """IPython rejects a cell magic that has no body."""
+        for parsed, rows in self._dropped_rows.items():
+            lines = enumerate(parsed.cell.lines, 1)
+            left = [(row, line) for row, line in lines if line.strip() and row not in rows]
+            if left and left[-1][1].startswith("%%"):
+                end = left[-1][0], len(left[-1][1]) + 1
+                yield Edit(Span(self._outline.path, parsed.cell.number, *end, *end), "\npass")
 
     def _row_deletions(self) -> Iterable[Edit]:
         for parsed, rows in self._dropped_rows.items():

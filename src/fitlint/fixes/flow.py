@@ -50,6 +50,7 @@ def changer(
 ) -> tuple[str, Statement] | None:
     """A name that may get another value between two statements, and where."""
     names = sorted(names)
+    aliases = sorted({alias for name in names for alias in outline.aliases.get(name, ())})
     for statement in between(outline, first, second):
         if statement in ignoring:
             continue
@@ -57,6 +58,9 @@ def changer(
         for each in [statement, *(inner for body in called for inner in outline.inside(body)[1:])]:
             for name in names:
                 if each.changes(name) and _sees(outline, each, name, first.scope):
+                    return name, statement
+            for name in aliases:
+                if name in each.mutates and _sees(outline, each, name, first.scope):
                     return name, statement
     return None
 

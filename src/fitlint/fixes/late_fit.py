@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 
 from fitlint.fixes import displays, flow, objects, replay, splits
 from fitlint.fixes.editing import Editor
-from fitlint.fixes.nodes import calls_in, is_in_place, name_of, names_in, root_of, same
-from fitlint.fixes.outline import Statement
+from fitlint.fixes.nodes import is_in_place, method_of, name_of, names_in, root_of, same
+from fitlint.fixes.outline import Outline, Statement
 from fitlint.fixes.own_statistics import formula_of
 from fitlint.fixes.program import Program
 from fitlint.fixes.splits import Split
@@ -17,7 +17,9 @@ from fitlint.rules.leaks import Leak
 
 MESSAGE = "split first, then fit on the training rows and transform each part"
 SHOWN_UNPREPARED = "what displays `{}` before the split now shows it unprepared"
-_LAZY = ("map", "filter", "zip", "iter", "open")
+_LAZY = ("map", "filter", "zip", "iter", "open", "reversed", "set", "frozenset")
+_LAZY_METHODS = ("values", "keys", "items", "open")
+_RESHAPING = ("ravel", "flatten", "reshape")
 SLICES_ARE_VIEWS = "slices share the table's memory, so its parts cannot be written to"
 NO_SPLIT = "no split that `--fix` can follow comes after it in the same block"
 
@@ -68,10 +70,25 @@ def _source(program: Program, call: ast.Call) -> ast.expr:
     source = program.subject(call) or objects.features_of(call)
     while isinstance(source, ast.Call) and program.applies_transformer(source):
         source = objects.features_of(source)
-    value = flow.assigned_value(program.outline, source)
-    is_lazy = isinstance(value, ast.GeneratorExp) or name_of(getattr(value, "func", None)) in _LAZY
-    need(not is_lazy, "the rows come from an iterator, which cannot be split")
+    need(not _is_lazy(outline, source), "the rows come from an iterator, which cannot be split")
     return source
+
+
+def _is_lazy(outline: Outline, source: ast.expr) -> bool:
+    """A vectorizer takes whatever it can loop over, and a split only what it can index."""
+    value = flow.assigned_value(outline, source)
+    if isinstance(value, ast.Name):
+        origin = flow.definition(outline, value.id, outline.statement_of(value))
+        return bool(origin and isinstance(origin.node, ast.With))
+    if not isinstance(value, ast.Call):
+        return isinstance(value, ast.GeneratorExp | ast.SetComp | ast.Set)
+    functions = [each.node for each in outline.definitions if name_of(value.func) in each.binds]
+    return (
+        name_of(value.func) in _LAZY
+        or method_of(value) in _LAZY_METHODS
+        or outline.dotted(value.func).startswith("itertools.")
+        or any(isinstance(n, ast.Yield | ast.YieldFrom) for f in functions for n in ast.walk(f))
+    )
 
 
 def _follow(
@@ -144,8 +161,7 @@ def _must_stay(
     """Whether the steps on the whole table are still needed, by code that displays the result."""
     outline, moving = program.outline, [step.statement for step in steps]
     learners = {name for step in steps for name in step.learners}
-    fits = [fit for each in moving for call in calls_in(each.node) for fit in program.fits_of(call)]
-    keeps_shape = all(fit.operation.effect in (Effect.SCALE, Effect.IMPUTE) for fit in fits)
+    keeps_shape = all(_keeps_shape(program, step) for step in steps)
     shown: list[tuple[Statement, str]] = []
     counts: list[ast.Name] = []
     for user, name, nodes in _other_uses(program, steps, split, position):
@@ -168,6 +184,23 @@ def _must_stay(
         editor.remark(SHOWN_UNPREPARED.format(name))
     _count_source(program, editor, counts, source, moving)
     return False
+
+
+def _keeps_shape(program: Program, step: Step) -> bool:
+    for fit in (fit for call in step.calls for fit in program.fits_of(call)):
+        picks_columns = fit.container and "pipeline" not in fit.container.kind.lower()
+        adds_columns = fit.estimator and fit.estimator.parameters.get("add_indicator")
+        is_in_kind = fit.operation.effect in (Effect.SCALE, Effect.IMPUTE)
+        if picks_columns or adds_columns or not is_in_kind:
+            return False
+    if step.only_learns or step.statement.mutates:
+        return True
+    nodes = list(ast.walk(step.statement.node))
+    unchanged = [each for each in nodes if same(each, step.table)] + step.statistics
+    return not any(
+        isinstance(node, ast.Subscript) or method_of(node) in _RESHAPING
+        for node in set(nodes).difference(*map(ast.walk, unchanged))
+    )
 
 
 def _other_uses(
@@ -204,10 +237,16 @@ def _count_source(
         reason = f"{outline.where(user)} measures `{node.id}` as it is before the split"
         name = need(name_of(source) if user.scope is moving[0].scope else None, reason)
         origin = flow.definition(outline, name, moving[0])
-        is_list = origin and isinstance(origin.value, ast.List | ast.ListComp)
+        is_list = origin and _is_list(origin.value)
         need(not is_list or isinstance(outline.parents[node], ast.Call), reason)
         flow.need_unchanged(outline, [name], moving[0], user, moving)
         editor.replace(node, name)
+
+
+def _is_list(node: ast.expr | None) -> bool:
+    if isinstance(node, ast.Call):
+        return (method_of(node) or name_of(node.func)) in ("list", "tolist", "to_list")
+    return isinstance(node, ast.List | ast.ListComp)
 
 
 def _slice_source(program: Program, editor: Editor, cut: ast.Subscript, source: ast.expr) -> None:

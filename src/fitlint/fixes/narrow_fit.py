@@ -2,7 +2,7 @@
 
 import ast
 
-from fitlint.fixes import flow, objects, splits, twins
+from fitlint.fixes import assumptions, flow, objects, splits, twins
 from fitlint.fixes.editing import Editor
 from fitlint.fixes.late_fit import learning_calls
 from fitlint.fixes.nodes import method_of, names_in, root_of, same
@@ -61,6 +61,7 @@ def _narrow_object(
     need(method_of(call) in objects.FIT_ONLY and here.precedes(there), _UNCLEAR)
     need(here.scope is there.scope and here.loops == there.loops, _UNCLEAR)
     program.need_transform(editor, program.fits_of(call))
+    assumptions.need_free_width(outline, program.fits_of(call), here)
     is_ready = not flow.changer(outline, names_in(rows), here, there)
     arguments = twins.training_arguments(program, leak, call, rows, here if is_ready else there)
     narrowed = f"{outline.text(call.func)}({arguments})"

@@ -10,7 +10,7 @@ import re
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 from fitlint import catalog
@@ -48,6 +48,8 @@ _PLAIN_FIELDS = {"ctx", "op", "ops", "attr", "arg", "type_comment"}
 _MUTATORS = re.compile("append|extend|insert|pop|remove|sort|update|clear|fill|resize|set_params")
 _WRITERS = re.compile("shuffle|copyto|put|putmask|place|fill_diagonal")
 _WORD = re.compile(r"[^\W\d]\w*")
+_MAGIC = re.compile(r"\s*(?:\w+\s*=\s*)?[!%]+[^\s=]")
+_MAGIC_ARGUMENT = re.compile(r"(?<=%store )[\w ]+|\{[^}]*\}|\$\w+")
 
 
 @dataclass(eq=False, slots=True)
@@ -134,11 +136,31 @@ class Outline:
         body = None if cell.problem else _parse(cell)
         if body is None or cell.clobbered:
             words = set(_WORD.findall(cell.cell.text)) if body is None else set(cell.clobbered)
-            unseen = self._add(ast.Pass(), cell, top, None)
-            unseen.opaque, unseen.mutates = True, words
-            unseen.reads = {word: [] for word in words}
+            self._add_unseen(cell, top, words).mutates = words
+        magics = _read_by_magics(cell)
         for node in body or ():
+            row = _point(cell, node.end_lineno, 0)[0] if magics else 0
+            while magics and magics[0][0] <= row:
+                self._add_unseen(cell, top, magics.pop(0)[1])
             self._add(node, cell, top, None)
+        for _, words in magics:
+            self._add_unseen(cell, top, words)
+
+    def _add_unseen(self, cell: ParsedCell, top: list[Statement], words: set[str]) -> Statement:
+        unseen = self._add(ast.Pass(), cell, top, None)
+        unseen.opaque, unseen.reads = True, {word: [] for word in words}
+        return unseen
+
+    @cached_property
+    def aliases(self) -> dict[str, set[str]]:
+        """For each side of an `a = b` anywhere, the other one."""
+        found: dict[str, set[str]] = {}
+        for statement in self.statements:
+            for name, value in statement.assignments.items():
+                if other := name_of(value):
+                    found.setdefault(name, set()).add(other)
+                    found.setdefault(other, set()).add(name)
+        return found
 
     def _add(
         self, node: ast.stmt, cell: ParsedCell, block: list[Statement], parent: Statement | None
@@ -285,6 +307,15 @@ class Outline:
 @cache
 def _child_fields(kind: Any) -> list[str]:
     return [] if kind is ast.Constant else [f for f in kind._fields if f not in _PLAIN_FIELDS]
+
+
+def _read_by_magics(cell: ParsedCell) -> list[tuple[int, set[str]]]:
+    """The rows like `%store X` and `!echo {X}`, each with the names that it reads."""
+    return [
+        (row, set(_WORD.findall(" ".join(arguments))))
+        for row, line in enumerate(cell.cell.lines if cell.masked is not None else (), 1)
+        if _MAGIC.match(line) and (arguments := _MAGIC_ARGUMENT.findall(line))
+    ]
 
 
 def _parse(cell: ParsedCell) -> list[ast.stmt] | None:

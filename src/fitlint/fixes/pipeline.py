@@ -11,7 +11,6 @@ from fitlint.fixes.nodes import (
     arguments_of,
     has_stars,
     method_of,
-    name_of,
     names_in,
     receiver_of,
     same,
@@ -129,13 +128,8 @@ def _wrap_model(program: Program, editor: Editor, call: ast.Call, transformers: 
     for keyword in call.keywords:
         need(keyword.arg not in _OPTIONS_FOR_THE_MODEL, f"`{keyword.arg}` expects the bare model")
     model = need(argument_of(call, 0, "estimator"), "the model is not a plain argument")
-    scoring = argument_of(call, 4, "scoring")
-    function = scoring and flow.assigned_value(outline, scoring)
-    origin = scoring and flow.definition(
-        outline, name_of(scoring) or "", outline.statement_of(call)
-    )
-    is_own = isinstance(function, ast.Lambda) or isinstance(origin and origin.node, ast.FunctionDef)
-    need(not is_own, "the scoring function may expect the bare model")
+    searches.need_plain_scoring(outline, argument_of(call, 4, "scoring"))
+    need(not searches.is_search(outline, model), "the model is a search; give that the pipeline")
     if isinstance(model, ast.Call) and outline.dotted(model.func).endswith(".make_pipeline"):
         first = need(next(iter(model.args), None), "the pipeline has no steps")
         editor.replace(first, f"{', '.join(transformers)}, {outline.text(first)}")

@@ -92,6 +92,7 @@ def _check_refit(program: Program, call: ast.Call, fit: Fit, holdout: Holdout) -
             f"`{fit.label}` holds the fit from {outline.where(first)}, which may be of other "
             "columns; keep one object for each"
         )
+    twins.need_same_labels(outline, learned, given)
     return [outline.call_at(each.place.site) for each in earlier[:position]]
 
 

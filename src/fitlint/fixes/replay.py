@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterable, Mapping
 
-from fitlint.fixes import flow, objects
+from fitlint.fixes import assumptions, flow, objects
 from fitlint.fixes.editing import Editor
 from fitlint.fixes.nodes import (
     arguments_of,
@@ -45,6 +45,12 @@ def move_after_split(
     moved = [each for step in steps for each in (step.statement, step.loop) if each]
     for step in steps:
         _need_movable(program, step, split, moved)
+        fits = [fit for call in step.calls for fit in program.fits_of(call)]
+        assumptions.need_free_width(outline, fits, step.statement, parts)
+        if step.frames:
+            assumptions.need_free_labels(outline, parts, split.last)
+        if not keep:
+            _need_no_other_name(program, step, split, moved)
         original = step.loop or step.statement
         is_removed = not keep and original is not split.first
         if is_removed:
@@ -83,6 +89,20 @@ def _need_movable(program: Program, step: Step, split: Split, moved: list[Statem
     for search in program.trace.of(CrossValidate):
         if any(f.operation.learning is Learning.TARGET and f in search.features.fits for f in fits):
             raise Withheld("its result is cross-validated too; make it a step of a `Pipeline`")
+
+
+def _need_no_other_name(program: Program, step: Step, split: Split, moved: list[Statement]) -> None:
+    """Before the split, the object is now unfitted, also for a pipeline or a list that holds it."""
+    outline = program.outline
+    fits = [fit for call in step.calls for fit in program.fits_of(call)]
+    names = {fit.estimator.label for fit in fits if fit.estimator and fit.estimator.name}
+    for earlier in outline.statements[: step.statement.index]:
+        nodes = [node for name in step.learners for node in earlier.reads.get(name, ())]
+        if any(not isinstance(outline.parents[node], ast.Attribute) for node in nodes):
+            names |= earlier.binds | earlier.mutates
+    for other in flow.between(outline, step.statement, split.last):
+        if other not in moved and (used := sorted((names - step.learners) & other.reads.keys())):
+            raise Withheld(f"{outline.where(other)} uses `{used[0]}` before the split")
 
 
 def _need_last_split(program: Program, step: Step, split: Split) -> None:

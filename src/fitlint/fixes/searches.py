@@ -7,6 +7,7 @@ from fitlint.fixes.editing import Editor
 from fitlint.fixes.nodes import (
     argument_of,
     has_stars,
+    keyword_of,
     method_of,
     name_of,
     names_in,
@@ -34,6 +35,7 @@ def wrap(
     if not isinstance(search, ast.Call) or kind not in _GRID_KEYWORDS or has_stars(search):
         raise Withheld("the validation rows are not cut by a plain grid or randomized search")
     need(len(call.args) + len(call.keywords) <= 2, "the search passes options on to the model")
+    need_plain_scoring(outline, keyword_of(search, "scoring"))
     made = outline.statement_of(search)
     for applying in chain:
         ready = outline.statement_of(applying)
@@ -62,6 +64,20 @@ def wrap(
             if user is not fitting:
                 replaced |= _raw_inputs(program, user, name, chain)
     return replaced
+
+
+def is_search(outline: Outline, model: ast.expr) -> bool:
+    value = flow.assigned_value(outline, model)
+    return isinstance(value, ast.Call) and outline.dotted(value.func).endswith("SearchCV")
+
+
+def need_plain_scoring(outline: Outline, scoring: ast.expr | None) -> None:
+    """A function of the user's own is handed the model and the features, and both change."""
+    value = scoring and flow.assigned_value(outline, scoring)
+    for each in filter(None, value.values if isinstance(value, ast.Dict) else [value]):
+        is_defined = any(name_of(each) in function.binds for function in outline.definitions)
+        is_own = is_defined or isinstance(flow.assigned_value(outline, each), ast.Lambda)
+        need(not is_own, "the scoring function may expect the bare model")
 
 
 def _rename_keys(outline: Outline, editor: Editor, grid: ast.expr) -> None:

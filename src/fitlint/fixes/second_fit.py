@@ -38,8 +38,11 @@ def repair(program: Program, editor: Editor, leak: Leak) -> str:
         name = _replace_functions(program, editor, training_call, call, twin)
     else:
         program.need_transform(editor, fits)
+        twins.need_same_labels(outline, *map(objects.features_of, (training_call, call)))
         made_first, made_second = (_constructor(outline, each) for each in (twin, leak.fit))
         need(_are_built_alike(outline, made_first, made_second), _DIFFERENT_PARAMETERS)
+        _need_as_built(outline, made_first, first)
+        _need_as_built(outline, made_second, second)
         name = _name_of_first(outline, editor, training_call, made_first, made_second, second)
         _replace_second(outline, editor, call, made_second, name, first)
     return f"use `{name}`, which is fitted on the training rows"
@@ -92,6 +95,14 @@ def _are_built_alike(outline: Outline, first: ast.Call, second: ast.Call) -> boo
     return spelling(first) == spelling(second) and not flow.changer(
         outline, variables, earlier, later
     )
+
+
+def _need_as_built(outline: Outline, constructor: ast.Call, fitting: Statement) -> None:
+    """`set_params`, or an assignment to an attribute, overrides what the constructor says."""
+    origin = outline.statement_of(constructor)
+    for other in flow.between(outline, origin, fitting):
+        if changed := sorted(origin.binds & other.mutates):
+            raise Withheld(f"{outline.where(other)} may change the parameters of `{changed[0]}`")
 
 
 def _name_of_first(

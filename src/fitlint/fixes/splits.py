@@ -146,7 +146,7 @@ def _by_slices(
         for name, value in each.assignments.items()
         if isinstance(value, ast.Subscript) and _is_row_slice(value, table)
     }
-    if len(slices) != 2 or held is None or table in slices:
+    if len(slices) != 2 or held is None or table in slices or not slices.keys() & statement.binds:
         return None
     held_names = [name for name, cut in slices.items() if program.outline.span(cut) == held.span()]
     if len(held_names) != 1 or any(slices.keys() & each.reads.keys() for each in statements):

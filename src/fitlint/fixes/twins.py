@@ -108,6 +108,23 @@ def pick_alike(outline: Outline, training: ast.expr, held: ast.expr) -> bool:
     )
 
 
+def need_same_labels(outline: Outline, training: ast.expr, held: ast.expr) -> None:
+    """`transform` rejects a frame whose columns have other names than those of the fit."""
+    mine, theirs = (_labels(outline, each) for each in (training, held))
+    is_copied = any(".columns" in each for each in mine | theirs)
+    need(mine == theirs or is_copied, "the two tables' columns may have different names")
+
+
+def _labels(outline: Outline, table: ast.expr) -> set[str]:
+    """What has been assigned to its `columns`."""
+    target = f"{name_of(table)}.columns"
+    return {
+        ast.unparse(each.value)
+        for each in outline.statements[: outline.statement_of(table).index]
+        if each.mutates and each.target and each.value and ast.unparse(each.target) == target
+    }
+
+
 def _is_one_column(node: ast.expr) -> bool:
     return "reshape(-1, 1)" in ast.unparse(node)
 
