@@ -114,3 +114,17 @@ def test_wrong_usage_and_unloading(run):
     run("%unload_ext fitlint")
     assert "__getattribute__" not in vars(BaseEstimator)
     assert run(FIT + WRONG).err == ""
+
+
+@pytest.mark.parametrize(
+    ("start", "row"),
+    [(f"%%time\n{FIT}", 4), (f"%%time\n\n{FIT}", 5), (f"{FIT}%time ", 3)],
+    ids=["cell", "cell with a blank line", "line"],
+)
+def test_timed_code_keeps_its_cell_and_line(run, start, row):
+    report = run(start + WRONG, "prepare").err
+    assert f"--> notebook:cell 3:{row}:" in report
+    assert "use `scaler.transform(X_test)`" in report
+    assert run(f"{start}{WRONG}  # fitlint: ignore[FL101]", "prepare").err == ""
+    assert run(start + RIGHT, "prepare").err == ""
+    assert "FL101" not in run("%fitlint").out

@@ -439,3 +439,14 @@ def test_the_checks_of_scikit_learn(kind):
     with watch():
         assert failures(kind()) == []
     assert failures(guard(kind())) == []
+
+
+@wrong_and_right("FL202")
+def test_other_steps_that_give_the_same_values(data, finds, wrong, codes):
+    with finds(*codes):
+        X_train, X_test, y_train, _ = train_test_split(*data)
+        scaler, other = StandardScaler(), make_pipeline(MinMaxScaler(), StandardScaler())
+        model = Ridge().fit(scaler.fit_transform(X_train), y_train)
+        scaled = pd.DataFrame(scaler.transform(X_test))
+        other.fit(X_train).transform(X_test)
+        model.predict(other[0].transform(X_test) if wrong else scaled)

@@ -3,9 +3,11 @@
 import weakref
 from collections import OrderedDict
 from collections.abc import Hashable
+from dataclasses import replace
 from typing import Any
 
-from fitlint.lineage.data import Data
+from fitlint.lineage.data import Data, Step
+from fitlint.lineage.operations import Effect
 from fitlint.runtime.arrays import shape_of
 from fitlint.runtime.fingerprints import fingerprint
 from fitlint.runtime.matching import trace_back
@@ -52,8 +54,10 @@ class Ledger:
             self._made_widths.add(table.fingerprint.width)
         if table.fingerprint.length >= _FEWEST_ROWS:
             key = table.fingerprint.key
-            if supersede or key not in self._recent:
+            if (earlier := self._recent.get(key)) is None:
                 self._recent[key] = table
+            elif supersede:
+                self._recent[key] = _for_copies(table, earlier)
             self._recent.move_to_end(key)
             if len(self._recent) > _RECENT:
                 self._recent.popitem(last=False)
@@ -74,6 +78,17 @@ class Ledger:
             and table.fingerprint.length >= _FEWEST_ROWS
         )
         return list(dict.fromkeys((*reversed(self._recent.values()), *living)))
+
+
+def _for_copies(table: Table, earlier: Table) -> Table:
+    """If other steps have made the same values, a copy may have come through either."""
+    mine, theirs = (
+        [(s.effect, s.fit and s.fit.operation) for s in each.data.steps]
+        for each in (table, earlier)
+    )
+    if not earlier.maker or mine == theirs:
+        return table
+    return replace(table, data=table.data.then(Step(Effect.UNKNOWN), table.data.width))
 
 
 def _key(table: Table | None) -> Hashable:

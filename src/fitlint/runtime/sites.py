@@ -15,6 +15,7 @@ from typing import Literal
 
 from fitlint.diagnostics import Excerpt, Span
 from fitlint.lineage.places import Place, Site
+from fitlint.runtime.timed import Timed, timed_code
 from fitlint.suppressions import Suppression, read_suppressions
 
 NOTEBOOK = "notebook"
@@ -83,9 +84,12 @@ class FrameSite:
     callee: str = field(compare=False)
     """The function or method that was reached, perhaps through a library."""
     code: CodeType = field(compare=False, repr=False)
+    timed: Timed | None = field(default=None, compare=False, repr=False)
 
     @cached_property
     def listing(self) -> Listing:
+        if self.timed:
+            return _listing(self.path, self.cell, self.timed.text)
         linecache.checkcache(self.filename)
         return _listing(self.path, self.cell, "".join(linecache.getlines(self.filename)))
 
@@ -163,6 +167,7 @@ class FrameSite:
         calls = [node for node in self.listing.around(self.row) if isinstance(node, ast.Call)]
         if sys.version_info >= (3, 11):
             _, row, _, column = next(islice(self.code.co_positions(), self.instruction // 2, None))
+            row = row and row + (self.timed.rows_above if self.timed else 0)
             calls = [c for c in calls if (c.end_lineno, c.end_col_offset) == (row, column)]
         elif len(calls) > 1:
             calls = [call for call in calls if _called_name(call) == self.callee]
@@ -219,6 +224,8 @@ def _site(frame: FrameType, callee: str, cell_of: Callable[[str], int | None]) -
         if len(_sites) >= _SITES_KEPT:
             _sites.clear()
         row = frame.f_lineno or 1
-        found = FrameSite(code.co_filename, cell, row, frame.f_lasti, "call", callee, code)
+        if timed := timed_code(frame, cell_of):
+            cell, row = timed.cell, row + timed.rows_above
+        found = FrameSite(code.co_filename, cell, row, frame.f_lasti, "call", callee, code, timed)
         _sites[key] = found
     return found
