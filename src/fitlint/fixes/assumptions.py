@@ -58,14 +58,14 @@ def _is_written_out(outline: Outline, size: ast.expr) -> bool:
     return isinstance(value, int) and value > 1
 
 
-def need_free_labels(outline: Outline, parts: Iterable[str], split: Statement) -> None:
-    """A new frame numbered its rows from 0, and its parts are about to keep the old labels."""
+def use_of_labels(outline: Outline, parts: Iterable[str], split: Statement) -> Statement | None:
+    """Code that would notice if the parts' rows were numbered otherwise."""
     for part in parts:
         for user in flow.readers(outline, part, split):
-            for node in user.reads[part]:
-                if any(_goes_by_label(outer) for outer in outline.enclosing(node)):
-                    where = outline.where(user)
-                    raise Withheld(f"{where} uses the row labels of `{part}`, which would change")
+            outer = (each for node in user.reads[part] for each in outline.enclosing(node))
+            if any(map(_goes_by_label, outer)):
+                return user
+    return None
 
 
 def _goes_by_label(node: ast.AST) -> bool:

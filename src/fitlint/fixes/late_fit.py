@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterable, Iterator
 
-from fitlint.fixes import displays, flow, objects, replay, splits
+from fitlint.fixes import assumptions, displays, flow, objects, replay, splits
 from fitlint.fixes.editing import Editor
 from fitlint.fixes.nodes import is_in_place, method_of, name_of, names_in, root_of, same
 from fitlint.fixes.outline import Outline, Statement
@@ -38,13 +38,23 @@ def repair(program: Program, editor: Editor, leak: Leak) -> str:
     if keep or split.slices:
         displays.need_repeatable(program, source)
     need(split.call or split.slices, "the split needs the table as it is prepared")
-    if split.slices:
+    parts = split.parts[position]
+    # A new frame numbered its rows from 0, so the table that is split in its place has to as well.
+    is_renumbered = bool(
+        split.call and steps[0].frames and assumptions.use_of_labels(outline, parts, split.last)
+    )
+    if is_renumbered:
+        renumbered = f"{_as_primary(outline, source)}.reset_index(drop=True)"
+        editor.replace(split.inputs[position], renumbered)
+    elif split.slices:
         need(not any(each.mutates for each in statements), SLICES_ARE_VIEWS)
         for cut in split.slices:
             _slice_source(program, editor, cut, source)
     else:
         editor.replace(split.inputs[position], outline.text(source))
-    replay.move_after_split(program, editor, steps, split, split.parts[position], keep=keep)
+    replay.move_after_split(
+        program, editor, steps, split, parts, keep=keep, is_renumbered=is_renumbered
+    )
     return MESSAGE
 
 
@@ -249,11 +259,15 @@ def _is_list(node: ast.expr | None) -> bool:
     return isinstance(node, ast.List | ast.ListComp)
 
 
+def _as_primary(outline: Outline, node: ast.expr) -> str:
+    is_primary = isinstance(node, ast.Name | ast.Attribute | ast.Subscript | ast.Call)
+    return outline.text(node) if is_primary else f"({outline.text(node)})"
+
+
 def _slice_source(program: Program, editor: Editor, cut: ast.Subscript, source: ast.expr) -> None:
     """`[:n, :]` fails on a frame, where `[:n]` works on all tables."""
     outline = program.outline
-    is_primary = isinstance(source, ast.Name | ast.Attribute | ast.Subscript | ast.Call)
-    editor.replace(cut.value, outline.text(source) if is_primary else f"({outline.text(source)})")
+    editor.replace(cut.value, _as_primary(outline, source))
     if isinstance(cut.slice, ast.Tuple):
         rows, whole = outline.span(cut.slice.elts[0]), outline.span(cut.slice)
         rest = whole._replace(row=rows.end_row, column=rows.end_column)

@@ -37,6 +37,7 @@ def move_after_split(
     parts: list[str],
     *,
     keep: bool = False,
+    is_renumbered: bool = False,
     temporaries: _Temporaries | None = None,
     closing: Iterable[str] = (),
 ) -> None:
@@ -47,8 +48,9 @@ def move_after_split(
         _need_movable(program, step, split, moved)
         fits = [fit for call in step.calls for fit in program.fits_of(call)]
         assumptions.need_free_width(outline, fits, step.statement, parts)
-        if step.frames:
-            assumptions.need_free_labels(outline, parts, split.last)
+        may_relabel = step.frames and not is_renumbered
+        if may_relabel and (user := assumptions.use_of_labels(outline, parts, split.last)):
+            raise Withheld(f"{outline.where(user)} uses the row labels, which would change")
         if not keep:
             _need_no_other_name(program, step, split, moved)
         original = step.loop or step.statement

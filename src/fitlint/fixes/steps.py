@@ -74,6 +74,19 @@ def column_names(outline: Outline, key: ast.expr) -> frozenset[str] | None:
     )
 
 
+def _lists_columns(outline: Outline, key: ast.expr) -> bool:
+    """Whether it is some of a frame's `columns`, and so no mask or list of rows."""
+    key = flow.assigned_value(outline, key)
+    if isinstance(key, ast.ListComp):
+        loop = key.generators[0]
+        return same(key.elt, loop.target) and _lists_columns(outline, loop.iter)
+    if isinstance(key, ast.Call) and name_of(key.func) == "list" and key.args:
+        return _lists_columns(outline, key.args[0])
+    if isinstance(key, ast.Call) and method_of(key) in ("tolist", "to_list", "drop", "difference"):
+        return _lists_columns(outline, receiver_of(key))
+    return isinstance(key, ast.Attribute) and key.attr == "columns"
+
+
 def column_key(node: ast.expr) -> tuple[ast.expr, ast.expr] | None:
     """The table and the key of `table[key]` and `table.loc[:, key]`."""
     if not isinstance(node, ast.Subscript):
@@ -177,6 +190,8 @@ class Reader:
             return is_column and same(node.value, step.table)
         if (pick := column_key(node)) and column_names(self._outline, pick[1]):
             return self._is_frame and self._is_row_wise(step, pick[0])
+        if pick and name_of(pick[1]) and _lists_columns(self._outline, pick[1]):
+            return self._is_row_wise(step, pick[0])
         if isinstance(node, ast.Subscript) and isinstance(node.slice, ast.Tuple):
             is_indexer = getattr(node.value, "attr", None) in ("iloc", "loc")
             table = node.value.value if is_indexer else node.value  # type: ignore[attr-defined]
