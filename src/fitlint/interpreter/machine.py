@@ -9,6 +9,7 @@ import libcst as cst
 
 from fitlint.catalog import Declarations
 from fitlint.catalog.entries import Entry, Parameter
+from fitlint.interpreter.effort import Effort
 from fitlint.interpreter.joining import interest, summarise
 from fitlint.interpreter.state import Choice, Exit, Slot, State
 from fitlint.interpreter.values import (
@@ -96,7 +97,7 @@ class Machine(ABC):
         self.state = State(summarise, interest)
         self.trace = Trace()
         self.entry: Hashable = None
-        self.statements_run = 0
+        self.effort = Effort()
         self.repeating = 0
         """How many enclosing loops are run once, to stand for all of their rounds."""
         self.unrolled = 1
@@ -161,6 +162,7 @@ class Machine(ABC):
 
     def emit(self, event: Event) -> None:
         self.trace.events.append(event)
+        self.effort.note_event()
 
     def intern(self, key: Hashable, make: Callable[[], _T]) -> _T:
         """The same object for the same key, so that equal expressions are recognised."""

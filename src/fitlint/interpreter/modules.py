@@ -8,6 +8,10 @@ from fitlint.interpreter.state import State
 from fitlint.interpreter.values import Imported, Scope, Value
 from fitlint.source.parsing import Parsed
 
+_DEEPEST_IMPORT = 3
+"""Of modules whose top level uses another module. A chain of re-exports does not count."""
+_MOST_MODULES = 60
+
 
 class ModuleFinder(Protocol):
     def find(self, importer: str, name: str, level: int) -> Parsed | None:
@@ -24,6 +28,7 @@ class Modules:
         self._state = state
         self._run = run
         self._found: dict[tuple[str, str, int], Scope | None] = {}
+        self._depth = 0
         self._scopes: dict[str, Scope] = {}
 
     def register(self, path: str, scope: Scope) -> None:
@@ -62,6 +67,8 @@ class Modules:
 
     def _scope(self, key: tuple[str, str, int]) -> Scope | None:
         if key not in self._found:
+            if self._depth >= _DEEPEST_IMPORT or len(self._scopes) > _MOST_MODULES:
+                return None
             parsed = self._finder.find(*key)
             self._found[key] = self._scope_of(parsed) if parsed else None
         return self._found[key]
@@ -71,6 +78,8 @@ class Modules:
         if path not in self._scopes:
             self.register(path, Scope())
             # Python would have run it at the import, so no branch that is open now can undo it.
+            self._depth += 1
             with self._state.irreversibly():
                 self._run(parsed, self._scopes[path])
+            self._depth -= 1
         return self._scopes[path]

@@ -16,6 +16,7 @@ from fitlint.interpreter.values import Class, Const, Function, Imported, Scope, 
 from fitlint.lineage.events import Trace
 from fitlint.source.parsing import Parsed, ParsedCell
 
+_MAIN = "__main__"
 _PYTHON_FRAMES = 15_000
 """Enough for the deepest expression that is parsed, inside the deepest chain of calls."""
 
@@ -43,7 +44,7 @@ class Interpreter(Machine):
             return self.trace
         scope = Scope()
         self.modules.register(parsed.document.path, scope)
-        self._run_module(parsed, scope, "__main__")
+        self._run_module(parsed, scope, _MAIN)
         release_leftovers(self, scope)
         uncalled.enter_all(self, parsed.document.path)
         composites.try_out_unused(self)
@@ -88,6 +89,8 @@ class Interpreter(Machine):
             self._forget_what_is_unseen(cell, scope)
             for statement in cell.body:
                 self.frame = Frame(scope, cell, statement, statement)
+                if name == _MAIN:
+                    self.effort.start_afresh()
                 self.execute((statement,))
 
     def _forget_what_is_unseen(self, cell: ParsedCell, scope: Scope) -> None:

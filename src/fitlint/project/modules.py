@@ -9,7 +9,7 @@ from fitlint.source.errors import SourceError
 from fitlint.source.parsing import Parsed, parse
 
 # A syntax tree takes some fifty times the memory of its text.
-_KEPT_SOURCE_BYTES = 600_000
+_KEPT_SOURCE_BYTES = 1_200_000
 _KEPT_MODULES = 128
 
 _recent: OrderedDict[tuple[str, bytes], Parsed | None] = OrderedDict()

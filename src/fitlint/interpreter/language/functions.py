@@ -5,6 +5,7 @@ from functools import partial
 import libcst as cst
 
 from fitlint.interpreter.language.names import bind, dotted_name
+from fitlint.interpreter.libraries import tables
 from fitlint.interpreter.libraries.storage import release
 from fitlint.interpreter.libraries.unseen import call_unseen
 from fitlint.interpreter.machine import Call, Frame, Machine
@@ -16,11 +17,13 @@ from fitlint.interpreter.values import (
     Entries,
     Function,
     Items,
+    Learner,
     Scope,
     Thing,
     Value,
 )
 from fitlint.lineage.events import Fate
+from fitlint.lineage.rows import Origin
 
 _DEEPEST_CALL = 60
 _MOST_ENTRIES = 100
@@ -53,6 +56,8 @@ def positional_parameters(node: cst.FunctionDef | cst.Lambda) -> list[cst.Param]
 
 def enter(m: Machine, function: Function, call: Call, is_called: bool = True) -> Value:
     """If it is not really called, the arguments that are missing are unknown."""
+    if m.effort.is_out_of_patience and not any(map(partial(_is_of_interest, m), call.values)):
+        return call_unseen(m, call)
     node = function.node
     entries = m.times_entered[node] = m.times_entered.get(node, 0) + 1
     if entries > _MOST_ENTRIES or len(m.callers) >= _DEEPEST_CALL or function in m.callers:
@@ -79,6 +84,15 @@ def enter(m: Machine, function: Function, call: Call, is_called: bool = True) ->
     m.callers.pop()
     m.frame, m.subject = caller, subject
     return frame.yielded or m.state.read(result) or Thing()
+
+
+def _is_of_interest(m: Machine, value: Value) -> bool:
+    for leaf in tables.leaves(m, value):
+        data = m.data(leaf)
+        is_real = data and (data.fits or data.rows.role or data.rows.comes_from(Origin.LOADED))
+        if is_real or isinstance(leaf, Learner):
+            return True
+    return False
 
 
 def _run_body(m: Machine, node: cst.FunctionDef | cst.Lambda, result: Slot[Value]) -> bool:

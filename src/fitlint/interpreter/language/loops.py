@@ -61,7 +61,7 @@ def for_each(m: Machine, iterable: Value, target: cst.BaseExpression, body: Acti
 
     outer, continues = m.unrolled, True
     m.unrolled *= max(1, len(values))
-    start = m.statements_run, len(m.trace.events)
+    start = m.effort.statements, len(m.trace.events)
     for position, value in enumerate(values):
         is_cut_short = _is_tedious(m, value, *start) and all(map(is_blank, values[position:]))
         with repeating(m, is_cut_short or not exact):
@@ -76,7 +76,7 @@ def _is_tedious(m: Machine, value: Value, statements_before: int, events_before:
     """Whether one round should stand for the rest. Only names of columns are worth many."""
     is_useful = len(m.trace.events) > events_before and isinstance(m.token(value), str)
     limit = _MOST_STATEMENTS if is_useful else _MOST_IDLE_STATEMENTS
-    return m.statements_run - statements_before > limit
+    return m.effort.statements - statements_before > limit
 
 
 def comprehension(m: Machine, node: _Comprehension) -> Value:

@@ -25,7 +25,7 @@ def execute(m: Machine, block: Sequence[cst.CSTNode]) -> bool:
             continues = execute(m, statement.body)
         else:
             frame.statement = statement
-            m.statements_run += 1
+            m.effort.statements += 1
             continues = m.state.explore(statement, partial(HANDLERS[type(statement)], m, statement))
         if not continues:
             break

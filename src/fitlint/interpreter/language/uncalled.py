@@ -32,6 +32,7 @@ def _enter_from(m: Machine, path: str, start: int) -> None:
 def _enter(m: Machine, function: Function, *arguments: Value) -> bool:
     if function.node not in m.times_entered:
         m.entry = function
+        m.effort.start_afresh()
         result = functions.enter(m, function, Call(function.node, [*arguments], {}), False)
         release(m, result, Fate.RETURNED, m.frame.statement)
     return True
@@ -43,6 +44,7 @@ def _enter_methods(m: Machine, kind: Class, definitions: list[Function | Class])
     if all(method.node in m.times_entered for method in methods):
         return True
     m.entry = kind
+    m.effort.start_afresh()
     instance: Instance = classes.instantiate(m, kind, Call(kind.site.node, [], {}), False)
     for method in methods:
         receiver = kind if "classmethod" in method.decorators else instance
