@@ -215,6 +215,7 @@ _HANDLERS: dict[str, Callable[[Machine, Call, Value], Value]] = {
     "zip": _zip,
     "set": _set,
     "map": _map,
+    "filter": lambda m, call, test: _reordered(m, call, call.get(1) or Thing()),
     "next": _next,
     "min": _extreme("min"),
     "max": _extreme("max"),

@@ -27,6 +27,9 @@ from fitlint.interpreter.values import (
     Value,
 )
 
+_GIVE_ROWS = ("split", "splitlines", "readlines")
+"""Of texts, and of open files, which are known by their paths."""
+
 
 def call(m: Machine, node: cst.Call) -> Value:
     func = node.func
@@ -106,7 +109,8 @@ def call_method(m: Machine, receiver: Value, name: str, call: Call) -> Value:
             return operators.joined_text(m, [receiver, *call.values])
         if name == "join" and call.values and not isinstance(call.values[0], Const | Symbol):
             return dispatch.call_function(m, name, catalog.METHODS["copy"], call)
-        return m.intern((name, m.token(receiver), *map(m.token, call.values)), Symbol)
+        result_type = Thing if name in _GIVE_ROWS else Symbol
+        return m.intern((name, m.token(receiver), *map(m.token, call.values)), result_type)
     result = None
     if isinstance(receiver, Collection):
         result = containers.call_method(m, receiver, name, call)
