@@ -1,5 +1,6 @@
 """Which files are worth parsing: those that have ML code, or import their way to some."""
 
+import os
 import re
 from collections import defaultdict
 from collections.abc import Mapping
@@ -56,6 +57,7 @@ def reaching_ml_code(
     importers: defaultdict[str, list[str]] = defaultdict(list)
     pending, seen = list(traceless), set(traceless)
     relevant: list[str] = []
+    located: dict[tuple[str, str, int], str | None] = {}
     while pending:
         path = pending.pop()
         imports = None if path in traced else traceless.get(path)
@@ -65,7 +67,10 @@ def reaching_ml_code(
             relevant.append(path)
             continue
         for name, level in imports:
-            if module := locate(path, name, level, context.root, disk):
+            key = (os.path.dirname(path), name, level)  # noqa: PTH120
+            if key not in located:
+                located[key] = locate(path, name, level, context.root, disk)
+            if module := located[key]:
                 importers[module].append(path)
                 if module not in seen:
                     seen.add(module)
