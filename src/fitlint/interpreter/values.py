@@ -46,6 +46,13 @@ class Symbol(Value):
         return Symbol(span=(None, None))
 
 
+def text_of(value: Value | None) -> str:
+    """As much of a text as is known."""
+    if isinstance(value, Const) and isinstance(value.value, str):
+        return value.value
+    return value.text if isinstance(value, Symbol) else ""
+
+
 def span_among(values: Iterable[object]) -> tuple[Hashable, Hashable] | None:
     return next((each.span for each in values if isinstance(each, Symbol) and each.span), None)
 

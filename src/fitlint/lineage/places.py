@@ -41,6 +41,9 @@ class Place(NamedTuple):
     entry: Hashable = None
     """The function that was entered with made-up arguments because nobody calls it, if any."""
 
+    def in_one_run_with(self, other: "Place") -> bool:
+        return self.entry == other.entry and compatible(self.conditions, other.conditions)
+
     def within(self, path: str) -> "Place | None":
         """The deepest call on the way here that stands in the given file."""
         calls = (*self.chain, self.site)

@@ -57,6 +57,9 @@ class Selection:
         """Whether no row can be picked by both. Asked both ways round."""
         return False
 
+    def is_apart_from(self, other: "Selection") -> bool:
+        return self.excludes(other) or other.excludes(self)
+
     def cuts_across(self, other: "Selection") -> bool:
         """Whether this one is sure to pick some of the rows that `other` picks."""
         return False
@@ -144,7 +147,7 @@ class Part(NamedTuple):
         """The selection of this part that keeps it apart from the other, if there is one."""
         theirs = other.selections - self.selections
         for mine in sorted(self.selections - other.selections, key=lambda each: each.serial):
-            if any(mine.excludes(their) or their.excludes(mine) for their in theirs):
+            if any(map(mine.is_apart_from, theirs)):
                 return mine
         return None
 
@@ -188,6 +191,10 @@ class Rows(NamedTuple):
         roles = {part.role for part in self.parts}
         return roles.pop() if len(roles) == 1 else None
 
+    @property
+    def shared_selections(self) -> frozenset[Selection]:
+        return frozenset.intersection(*(part.selections for part in self.parts))
+
     def comes_from(self, origin: Origin) -> bool:
         return all(part.source.origin is origin for part in self.parts)
 
@@ -214,6 +221,3 @@ class Rows(NamedTuple):
         """The selection that cut these rows away from the others, if one did."""
         found = (a.separator(b) for a in self.parts for b in other.parts)
         return next(filter(None, found), None)
-
-
-NO_ROWS = Rows(())

@@ -3,7 +3,6 @@ from collections.abc import Iterator
 from fitlint.lineage.data import Data, Fit, Step
 from fitlint.lineage.events import Evaluate, Train
 from fitlint.lineage.operations import Effect, Learning
-from fitlint.lineage.places import compatible
 from fitlint.lineage.rows import Origin, Role
 from fitlint.rules.evidence import Evidence
 from fitlint.rules.rule import Finding, Rule, notes
@@ -53,8 +52,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 
 
 def _comparable(training: Train, evaluation: Evaluate) -> bool:
-    first, second = training.place, evaluation.place
-    if first.entry != second.entry or not compatible(first.conditions, second.conditions):
+    if not training.place.in_one_run_with(evaluation.place):
         return False
     learned, given = training.features.rows, evaluation.features.rows
     if learned.shares_source(given):

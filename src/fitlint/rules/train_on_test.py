@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from fitlint.lineage.events import Evaluate, Train
 from fitlint.lineage.operations import Effect
-from fitlint.lineage.places import Site, compatible
+from fitlint.lineage.places import Site
 from fitlint.lineage.rows import Role, Rows
 from fitlint.rules.evidence import Evidence
 from fitlint.rules.rule import Finding, Rule, notes
@@ -12,7 +12,9 @@ def check(evidence: Evidence) -> Iterator[Finding]:
     tested = {h.use.training for h in evidence.holdouts if isinstance(h.use, Evaluate)}
     for evaluation in evidence.trace.of(Evaluate):
         training, rows = evaluation.training, evaluation.features.rows
-        if not (training and evaluation.scored and _in_one_run(training, evaluation)):
+        if not (
+            training and evaluation.scored and training.place.in_one_run_with(evaluation.place)
+        ):
             continue
         learned = training.features.rows
         if training.model.clusters or not learned.overlaps(rows):
@@ -38,11 +40,6 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         )
 
 
-def _in_one_run(training: Train, evaluation: Evaluate) -> bool:
-    first, second = training.place, evaluation.place
-    return first.entry == second.entry and compatible(first.conditions, second.conditions)
-
-
 def _cut_by_hand(evidence: Evidence, training: Train, rows: Rows) -> Site | None:
     """Slices and masks have no roles. Of a pair, the one that alone is scored is the test."""
     learned = training.features.rows
@@ -51,8 +48,7 @@ def _cut_by_hand(evidence: Evidence, training: Train, rows: Rows) -> Site | None
     scored = (e for e in evidence.trace.of(Evaluate) if e.training is training and e.scored)
     if any(each.features.rows != rows for each in scored):
         return None
-    own = frozenset.intersection(*(part.selections for part in rows.parts))
-    own -= frozenset.intersection(*(part.selections for part in learned.parts))
+    own = rows.shared_selections - learned.shared_selections
     sites = [each.site for each in own if each.is_paired and each.site]
     return max(sites, key=lambda site: site.span()[2:], default=None)
 

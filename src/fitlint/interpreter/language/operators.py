@@ -23,6 +23,7 @@ from fitlint.interpreter.values import (
     Value,
     is_blank,
     span_among,
+    text_of,
 )
 
 SYMBOLS = {
@@ -137,7 +138,7 @@ def binary(m: Machine, symbol: str, left: Value, right: Value, node: cst.CSTNode
         first, second = m.contents(left), m.contents(right)
         both = Contents(first.values + second.values, first.exact and second.exact)
         return Items(containers.bounded(both))
-    if symbol in "+/%" and (_text_of(left) or _text_of(right)):
+    if symbol in "+/%" and (text_of(left) or text_of(right)):
         return joined_text(m, [left, Const("/" if symbol == "/" else ""), right])
     if result := arithmetic.binary(m, symbol, left, right, node):
         return result
@@ -164,18 +165,12 @@ def _unknown_result(m: Machine, symbol: str, left: Value, right: Value) -> Value
     return m.intern(key, lambda: Symbol(span_among([left, right]), kept))
 
 
-def _text_of(value: Value) -> str:
-    if isinstance(value, Const) and isinstance(value.value, str):
-        return value.value
-    return value.text if isinstance(value, Symbol) else ""
-
-
 def joined_text(m: Machine, pieces: Sequence[Value]) -> Value:
     constants = [str(piece.value) for piece in pieces if isinstance(piece, Const)]
     if len(constants) == len(pieces) and sum(map(len, constants)) <= _LONGEST_TEXT:
         return Const("".join(constants))
     key = ("text", *(m.token(piece) for piece in pieces))
-    return m.intern(key, lambda: Symbol(text="".join(map(_text_of, pieces))[-_LONGEST_TEXT:]))
+    return m.intern(key, lambda: Symbol(text="".join(map(text_of, pieces))[-_LONGEST_TEXT:]))
 
 
 def comparison(m: Machine, node: cst.Comparison) -> Value:

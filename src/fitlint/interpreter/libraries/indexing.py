@@ -167,10 +167,10 @@ def pick_rows(m: Machine, table: Thing, key: Value, node: cst.CSTNode) -> Thing:
     if key.mask:
         storage.show(m, key, node)  # What only decides which rows stay is no feature.
     label = chosen.rows.parts[0].source.label
-    is_traced = key.mask or extra_selections(chosen.rows, data.rows)
-    if not is_traced and names_indices(label) and role_of(label):
+    selections = {key.mask} if key.mask else extra_selections(chosen.rows, data.rows)
+    if not selections and names_indices(label) and role_of(label):
         return tables.derived(table, side_by_name(m, data, label, node))
-    for selection in [key.mask] if key.mask else extra_selections(chosen.rows, data.rows):
+    for selection in selections:
         data = restricted(m, data, selection, node)
     return tables.derived(table, data, Shape.ROW if key.shape is Shape.ROW else None)
 
@@ -180,7 +180,7 @@ def restricted(m: Machine, data: Data, selection: Selection, node: cst.CSTNode) 
         m.emit(Split(m.place(node), selection.cut, data))
     recent: deque[Selection] = m.intern(("picks", data.rows), lambda: deque(maxlen=_RECENT_PICKS))
     for other in recent:
-        if selection.excludes(other) or other.excludes(selection):
+        if selection.is_apart_from(other):
             selection.is_paired = other.is_paired = True
     recent.append(selection)
     return data._replace(rows=data.rows.select(selection))

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from fitlint.interpreter.libraries import combining, indexing, masks, naming, tables
-from fitlint.interpreter.libraries.selections import Filter, extra_selections
+from fitlint.interpreter.libraries.selections import Filter
 from fitlint.interpreter.machine import Call, Machine
 from fitlint.interpreter.values import (
     GROUPED,
@@ -20,7 +20,7 @@ from fitlint.interpreter.values import (
 )
 from fitlint.lineage.data import Data, Fit, Step
 from fitlint.lineage.operations import Effect, Learning, Operation
-from fitlint.lineage.rows import NO_ROWS, Cut, Role
+from fitlint.lineage.rows import Cut, Role
 
 _OVERSAMPLING = Operation("resampling", Learning.VALUES, Effect.OVERSAMPLE)
 _USUAL_HEAD = 5
@@ -104,7 +104,7 @@ def filter_rows(m: Machine, call: Call, table: Thing) -> Value:
 
 def _with_replacement(m: Machine, call: Call, data: Data) -> Data:
     """Drawing from one class balances the classes; drawing from all rows is a bootstrap."""
-    shared = extra_selections(data.rows, NO_ROWS)
+    shared = data.rows.shared_selections
     tests = (test for each in shared if isinstance(each, Filter) for test in each.tests)
     if data.rows.role is Role.HELD_OUT or not any(test.operator in ("==", "!=") for test in tests):
         return data

@@ -109,5 +109,4 @@ def complement(m: Machine, selection: Selection) -> Selection:
 
 def extra_selections(part_of: Rows, whole: Rows) -> frozenset[Selection]:
     """What picks the first rows from the second, or from others that run parallel to them."""
-    picked = frozenset.intersection(*(part.selections for part in part_of.parts))
-    return picked.difference(*(part.selections for part in whole.parts))
+    return part_of.shared_selections.difference(*(part.selections for part in whole.parts))

@@ -20,6 +20,7 @@ from fitlint.interpreter.values import (
     Symbol,
     Thing,
     Value,
+    text_of,
 )
 from fitlint.lineage.data import Data
 from fitlint.lineage.events import Fate, Release
@@ -46,21 +47,15 @@ def describe(m: Machine, call: Call) -> Value:
     return Thing()
 
 
-def _text(value: Value | None) -> str:
-    if isinstance(value, Const) and isinstance(value.value, str):
-        return value.value
-    return value.text if isinstance(value, Symbol) else ""
-
-
 def join_path(m: Machine, call: Call) -> Value:
-    text = "/".join(map(_text, call.arguments))
+    text = "/".join(map(text_of, call.arguments))
     if all(isinstance(each, Const) for each in call.arguments):
         return Const(text)
     return m.intern(("path", *map(m.token, call.arguments)), lambda: Symbol(text=text.strip("/")))
 
 
 def _file(m: Machine, path: Value | None) -> Slot[Value]:
-    key = posixpath.normpath(_text(path)) if isinstance(path, Const) else m.token(path)
+    key = posixpath.normpath(text_of(path)) if isinstance(path, Const) else m.token(path)
     # A file is older than the program, whichever function first names it.
     return m.intern(("file", key or object()), lambda: Slot(born=0))
 
@@ -72,14 +67,18 @@ def _load(m: Machine, call: Call, origin: Origin, text: str) -> Data:
     return data
 
 
-def _saved(m: Machine, file: Slot[Value]) -> Value | None:
-    value = m.state.read(file)
+def _detached(m: Machine, value: Value | None) -> Value | None:
+    """A table that is changed later does not change the file, nor the other way round."""
     return Thing(data) if (data := m.data(value)) else value
+
+
+def _saved(m: Machine, file: Slot[Value]) -> Value | None:
+    return _detached(m, m.state.read(file))
 
 
 def read_table(m: Machine, call: Call) -> Value:
     path = call.get(0, *_PATH_KEYWORDS)
-    file, text = _file(m, path), _text(path)
+    file, text = _file(m, path), text_of(path)
     origin = Origin.LOADED if text else Origin.UNKNOWN
     key = (file, *(m.token(call.keywords.get(name)) for name in ROW_CHOOSING_KEYWORDS))
     return _saved(m, file) or Thing(m.intern(key, lambda: _load(m, call, origin, text)))
@@ -89,7 +88,7 @@ def read_object(m: Machine, call: Call) -> Value:
     path = call.get(0, *_PATH_KEYWORDS)
     if saved := _saved(m, _file(m, path)):
         return saved
-    if role_of(posixpath.basename(_text(path))):
+    if role_of(posixpath.basename(text_of(path))):
         return read_table(m, call)
     unknown = Thing()
     unknown.is_from_file = True
@@ -98,7 +97,7 @@ def read_object(m: Machine, call: Call) -> Value:
 
 def dataset(m: Machine, call: Call, name: str) -> Value:
     key = (name, *call.keywords, *map(m.token, call.values))
-    text = next((text for text in map(_text, call.values) if role_of(text)), "")
+    text = next((text for text in map(text_of, call.values) if role_of(text)), "")
     data = m.intern(key, lambda: _load(m, call, Origin.LOADED, text or name.rpartition(".")[2]))
     width = call.constant(None, "n_features")
     return Thing(data._replace(width=width if type(width) is int else None))
@@ -112,7 +111,7 @@ def _store(m: Machine, value: Value | None, path: Value | None, call: Call) -> V
     if value is not None:
         release(m, value, Fate.SAVED, call.node)
         lose_sight_of(m, value)
-        m.state.write(_file(m, path), Thing(data) if (data := m.data(value)) else value)
+        m.state.write(_file(m, path), _detached(m, value))
     return NONE
 
 
